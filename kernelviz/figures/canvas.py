@@ -4,8 +4,6 @@ matplotlib marks an artist as stale when it is changed. Whatever an update has e
 taken to move; the rest is drawn once and kept as a background.
 """
 
-import struct
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,9 +14,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.legend import Legend
 from matplotlib.spines import Spine
-from PIL import Image
 
-from kernelviz.figures import style
+from kernelviz.figures import png, style
 from kernelviz.figures.picture import Drawing, Picture, blank
 from kernelviz.figures.strokes import strokes
 
@@ -34,6 +31,7 @@ class Canvas:
             self._update = drawing.build(self.figure)
             self._built = set(_artists(self.figure))
             self._moving: set[Artist] = set()
+            self._parts = [(part, artist) for artist in self._built for part in _parts(artist)]
             self._scene: object = None
             self._settle()
             self._apply(state)
@@ -53,14 +51,8 @@ class Canvas:
         return np.asarray(self._renderer.buffer_rgba())
 
     def png(self) -> bytes:
-        """The present picture, losslessly. Pillow's row filters would take most of a redraw."""
-        height, width, _ = self.pixels.shape
-        rgb = Image.fromarray(self.pixels).tobytes("raw", "RGB")
-        rows = np.zeros((height, 1 + 3 * width), np.uint8)  # each row opens with 0, "no filter"
-        rows[:, 1:] = np.frombuffer(rgb, np.uint8).reshape(height, -1)
-        header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # 8-bit RGB
-        chunks = (b"IHDR", header), (b"IDAT", zlib.compress(rows.data, 1)), (b"IEND", b"")
-        return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*chunk) for chunk in chunks)
+        """The present picture, losslessly."""
+        return png.encode(self.pixels)
 
     def picture(self) -> Picture:
         """The present picture, to store or to save."""
@@ -70,7 +62,7 @@ class Canvas:
         self._remove_added()
         self._settle()
         self.alt = self._update(state)
-        self._moving |= {artist for artist in self._built if _changed(artist)}
+        self._moving |= {artist for part, artist in self._parts if part.stale}
 
     def _remove_added(self) -> None:
         """What the last update added, such as a contour, lasts for one state."""
@@ -80,9 +72,8 @@ class Canvas:
             axes.containers.clear()
 
     def _settle(self) -> None:
-        for artist in self._built:
-            for part in artist.findobj() if isinstance(artist, Legend) else [artist]:
-                part.stale = False
+        for part, _ in self._parts:
+            part.stale = False
 
     def _paint(self) -> None:
         artists = list(_artists(self.figure))
@@ -127,19 +118,16 @@ def _artists(figure: Figure | SubFigure) -> Iterator[Artist]:
             yield child
 
 
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-
-
 def _drawn_children(axes: Axes) -> list[Artist]:
     skipped = () if axes.axison else (Axis, Spine)
     return [a for a in axes.get_children() if a is not axes.patch and not isinstance(a, skipped)]
 
 
-def _changed(artist: Artist) -> bool:
+def _parts(artist: Artist) -> list[Artist]:
+    """The artists whose change makes this one move. Changes to a frame are seen by `_frame`."""
     if isinstance(artist, Legend):
-        return any(part.stale for part in artist.findobj())
-    return artist.stale and not isinstance(artist, Axis | Spine)
+        return artist.findobj()
+    return [] if isinstance(artist, Axis | Spine) else [artist]
 
 
 def _frame(axes: Axes) -> list[object]:

@@ -1,0 +1,27 @@
+"""Pixels as a lossless PNG, for a slider. Pillow's row filters would take most of a redraw."""
+
+import struct
+import sys
+
+import numpy as np
+from PIL import Image
+
+if sys.platform == "emscripten":  # Python in a browser, for which ISA-L is not built
+    import zlib
+else:
+    from isal import isal_zlib as zlib
+
+
+def encode(pixels: np.ndarray) -> bytes:
+    """`pixels` holds opaque RGBA bytes, height × width × 4."""
+    height, width, _ = pixels.shape
+    rgb = Image.fromarray(pixels).tobytes("raw", "RGB")
+    rows = np.zeros((height, 1 + 3 * width), np.uint8)  # each row opens with 0, "no filter"
+    rows[:, 1:] = np.frombuffer(rgb, np.uint8).reshape(height, -1)
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # 8-bit RGB
+    chunks = (b"IHDR", header), (b"IDAT", zlib.compress(rows.data, 2)), (b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*chunk) for chunk in chunks)
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
