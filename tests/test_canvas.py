@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.colors import Normalize
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image, ImageColor
@@ -28,9 +29,11 @@ from kernelviz.explorers import (
     view,
 )
 from kernelviz.figures import drawing, style
+from kernelviz.figures.heatmap import SHADES, signed_log
 from kernelviz.figures.label import Label
 from kernelviz.figures.picture import Picture, blank
 from kernelviz.figures.pieces import Curve, Heatmap, Readout
+from kernelviz.figures.strokes import inked
 
 pytestmark = pytest.mark.filterwarnings("error")
 X = np.linspace(0, 1, 30)
@@ -167,6 +170,31 @@ def test_a_label_lies_where_matplotlib_would_put_it(ha, va):
     text = "gap Δ = 1.2×10⁻⁵"
     ours = ink(lambda ax: Label(ax, 0.5, 0.5, ha=ha, va=va).show(text))
     assert abs(ours - ink(lambda ax: ax.text(0.5, 0.5, text, ha=ha, va=va))).max() <= 3
+
+
+def test_a_label_keeps_the_spacing_of_a_line_set_whole():
+    def ink(write):
+        figure = blank(40, 500)
+        write(figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]))
+        figure.set_layout_engine("none")
+        figure.canvas.draw()
+        cover = 255 - np.asarray(figure.canvas.buffer_rgba())[..., 0]
+        return cover[inked(cover)]
+
+    text = "‖E₂₁‖ = 0.0117, K̂ has 12,345 rows: 8.8×10⁻⁸"
+    ours = ink(lambda ax: Label(ax, 0.02, 0.3).show(text))
+    whole = ink(lambda ax: ax.text(0.02, 0.3, text))
+    assert ours.shape == pytest.approx(whole.shape, abs=3)
+    assert ours.sum() / whole.sum() == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize("norm", [Normalize(0.9, 1), Normalize(-0.4, 0.4), signed_log(0.01)])
+@given(st.floats(-2, 2) | st.sampled_from([np.inf, -np.inf, np.nan]))
+def test_a_heatmap_takes_the_colour_of_its_scale(norm, value):
+    heatmap = Heatmap(blank(50).add_subplot(), norm=norm, cmap=style.DIVERGING)
+    colour = heatmap._coloured(np.array([[value]]), 1, 1)[0, 0].astype(int)
+    wanted = heatmap.scale.to_rgba(np.clip([value], norm.vmin, norm.vmax), bytes=True)[0]
+    assert abs(colour - wanted).max() <= 1 + 4 * 255 / (SHADES - 1) / 2  # half a shade
 
 
 def test_a_readers_matplotlib_settings_are_neither_used_nor_changed():

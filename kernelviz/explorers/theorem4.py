@@ -14,7 +14,7 @@ from kernelviz.numerics.nystrom import Nystrom
 from kernelviz.numerics.sample import Sample
 
 N = 600
-THINNED = np.s_[::2, ::2]  # still more entries than a panel has pixels
+THINNED = np.s_[::2]  # the rows that are drawn: still more than a panel has pixels
 PRESETS: dict[str, dict[str, Any]] = {
     "Few landmarks": {"m": 12},
     "Many landmarks": {"m": 300},
@@ -42,8 +42,14 @@ def clustered(r: int, gap: float) -> Sample:
 
 
 @lru_cache(maxsize=1)
-def _best(sample: Sample, r: int) -> Array:
-    return frozen(sample.K_r(r))
+def _exact(sample: Sample, r: int) -> tuple[Array, Array]:
+    """K and K_r, thinned."""
+    K = sample.kernel.matrix(sample.X[THINNED], sample.X[THINNED])
+    return frozen(K), _thinned_product(sample.spectrum.leading(r))
+
+
+def _thinned_product(Z: Array) -> Array:
+    return frozen(Z[THINNED] @ Z[THINNED].T.copy())
 
 
 def _checked(approx: Nystrom) -> dict[str, Any]:
@@ -62,8 +68,8 @@ def matrices() -> Explorer:
     def compute(m: int, r: int, gap: float, seed: int) -> dict[str, Any]:
         sample = clustered(r, gap)
         approx = sample.nystrom(m, r, seed)
-        K, K_r, K_hat_r = sample.K[THINNED], _best(sample, r)[THINNED], approx.K_hat_r[THINNED]
-        return _checked(approx) | {"misses": (K - K_hat_r, K_r - K_hat_r)}
+        (K, K_r), K_hat_r = _exact(sample, r), _thinned_product(approx.Z)
+        return _checked(approx) | {"drawn": (K, K_hat_r), "misses": (K - K_hat_r, K_r - K_hat_r)}
 
     return Explorer(figures.matrices, compute, dials(), PRESETS)
 

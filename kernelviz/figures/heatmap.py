@@ -1,5 +1,6 @@
 """A matrix as a picture. It colours only the entries that get a pixel, so size costs nothing."""
 
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -72,17 +73,30 @@ class Heatmap(Artist):
 
     def _coloured(self, matrix: np.ndarray, height: int, width: int) -> np.ndarray:
         """RGBA bytes, bottom row first, from the entry under the middle of each pixel."""
-        rows, down = np.unique(_under(height, matrix.shape[0])[::-1], return_inverse=True)
-        columns, across = np.unique(_under(width, matrix.shape[1]), return_inverse=True)
+        rows, down = _under(height, matrix.shape[0])
+        columns, across = _under(width, matrix.shape[1])
         entries = matrix.take(rows, 0).take(columns, 1)
+        colours = self._colours.take(self._shades(entries), mode="clip")
+        colours[np.isnan(entries)] = 0
+        return colours.take(across, 1).take(down[::-1], 0).view(np.uint8).reshape(height, width, 4)
+
+    def _shades(self, entries: np.ndarray) -> np.ndarray:
+        """The nearest shade to each entry. Calling the norm would cost more than all the rest."""
         norm: Any = self.scale.norm
-        levels = np.ma.getdata(norm(entries.clip(norm.vmin, norm.vmax)))
-        missing = np.isnan(entries)
-        colours = self._colours.take(
-            np.where(missing, 0, levels * (SHADES - 1) + 0.5).astype(np.uint8)
-        )
-        colours[missing] = 0
-        return colours.take(down, 0).take(across, 1).view(np.uint8).reshape(height, width, 4)
+        low, high = norm.vmin, norm.vmax
+        if type(norm) is not Normalize:
+            return self._edges.searchsorted(entries)
+        shades = np.subtract(entries.clip(low, high), low, dtype=float)
+        shades *= (SHADES - 1) / (high - low)
+        shades += 0.5
+        with np.errstate(invalid="ignore"):
+            return shades.astype(np.intp)
+
+    @cached_property
+    def _edges(self) -> np.ndarray:
+        """The values at which one shade gives way to the next."""
+        norm: Any = self.scale.norm
+        return np.asarray(norm.inverse((np.arange(SHADES - 1) + 0.5) / (SHADES - 1)))
 
 
 def signed_log(linear_below: float, decades: float = 0.7) -> SymLogNorm:
@@ -90,5 +104,7 @@ def signed_log(linear_below: float, decades: float = 0.7) -> SymLogNorm:
     return SymLogNorm(linear_below, linscale=decades, vmin=-1, vmax=1)
 
 
-def _under(pixels: int, entries: int) -> np.ndarray:
-    return (2 * np.arange(pixels) + 1) * entries // (2 * pixels)
+@lru_cache(maxsize=32)
+def _under(pixels: int, entries: int) -> tuple[np.ndarray, np.ndarray]:
+    """The entries that lie under the middle of some pixel, and which of them each pixel shows."""
+    return np.unique((2 * np.arange(pixels) + 1) * entries // (2 * pixels), return_inverse=True)

@@ -1,22 +1,25 @@
 """Plain text that changes at every move. matplotlib's own layout would take half of a redraw."""
 
+import math
+import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import get_hinting_flag
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import findfont
-from matplotlib.ft2font import FT2Font
+from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 
 ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}  # of the width, left of the anchor
 DOWN = {"baseline": 0.0, "center": 0.3, "top": 0.76, "bottom": -0.24}  # to the baseline, in ems
+DIGITS = "0-9⁰¹²³⁴-⁹₀-₉"
+PIECES = re.compile(f"[{DIGITS}]|[^{DIGITS}]+")
 
 
 class Label(Text):
-    """Takes the keywords of `ax.text`. A single upright line goes straight from FreeType to Agg."""
+    """Takes the keywords of `ax.text`. A single upright line is put together from stored pieces."""
 
     def __init__(self, ax: Axes, x: float, y: float, **look: Any) -> None:
         plain: dict[str, Any] = {"parse_math": False, "in_layout": False, "clip_on": False}
@@ -32,14 +35,14 @@ class Label(Text):
         if not (in_pixels and self.get_visible() and self._is_simple()):
             super().draw(renderer)
             return
-        font, size = findfont(self.get_fontproperties()), float(self.get_fontsize())
-        colour = to_rgba(self.get_color(), self.get_alpha())
-        image, descent = _inked(self.get_text(), font, size, renderer.dpi, colour)
+        font, dpi = self.get_fontproperties().copy(), renderer.dpi  # a key must not change
+        image = _line(self.get_text(), font, dpi, to_rgba(self.get_color(), self.get_alpha()))
+        margin = _margin(font, dpi)
         x, y = self.get_transform().transform(self.get_position())
-        x -= ACROSS[self.get_horizontalalignment()] * image.shape[1]
-        y -= DOWN[self.get_verticalalignment()] * size * renderer.dpi / 72
-        if np.isfinite(x + y):
-            renderer.draw_image(renderer.new_gc(), round(x), round(y) - descent, image)
+        x -= ACROSS[self.get_horizontalalignment()] * (image.shape[1] - 2 * margin)
+        y -= DOWN[self.get_verticalalignment()] * font.get_size_in_points() * dpi / 72
+        if math.isfinite(x + y):
+            renderer.draw_image(renderer.new_gc(), round(x) - margin, round(y) - margin, image)
 
     def _is_simple(self) -> bool:
         text, boxed = self.get_text(), self.get_bbox_patch() or self.get_path_effects()
@@ -48,22 +51,44 @@ class Label(Text):
         return one_line and not unusual and self.get_verticalalignment() in DOWN
 
 
-@lru_cache(maxsize=8)
-def _face(path: str) -> FT2Font:
-    return FT2Font(path)
+class _Piece(NamedTuple):
+    cover: np.ndarray  # of each pixel by ink, bottom row first, with a margin all round
+    advance: int
+
+
+def _margin(font: FontProperties, dpi: float) -> int:
+    """The pixels that ink may reach to the left of a piece, to its right and below its baseline."""
+    return math.ceil(0.6 * font.get_size_in_points() * dpi / 72)
+
+
+@lru_cache(maxsize=512)
+def _piece(text: str, font: FontProperties, dpi: float) -> _Piece:
+    ruler, margin = RendererAgg(1, 1, dpi), _margin(font, dpi)
+    fenced, fences = (
+        ruler.get_text_width_height_descent(f"|{inside}|", font, False)[0] for inside in (text, "")
+    )
+    advance = round(fenced - fences)
+    page = RendererAgg(advance + 2 * margin, 3 * margin, dpi)
+    page.draw_text(page.new_gc(), margin, 2 * margin, text, font, 0)
+    return _Piece(np.asarray(page.buffer_rgba())[::-1, :, 3].copy(), advance)
 
 
 @lru_cache(maxsize=64)
-def _inked(
-    text: str, path: str, size: float, dpi: float, colour: tuple[float, ...]
-) -> tuple[np.ndarray, int]:
-    """RGBA bytes, bottom row first, and how many rows lie below the baseline."""
-    face = _face(path)
-    face.set_size(size, dpi)
-    face.set_text(text, 0, flags=get_hinting_flag())
-    face.draw_glyphs_to_bitmap(antialiased=True)
-    cover = face.get_image()[::-1]
-    image = np.empty((*cover.shape, 4), np.uint8)
-    image[...] = np.multiply(colour, 255).round()
-    image[..., 3] = cover * colour[3]
-    return image, round(face.get_descent() / 64) + 1
+def _line(text: str, font: FontProperties, dpi: float, colour: tuple[float, ...]) -> np.ndarray:
+    """RGBA bytes, bottom row first. Each digit, and each phrase between digits, is set once."""
+    pieces, margin = [_piece(part, font, dpi) for part in PIECES.findall(text)], _margin(font, dpi)
+    cover = np.zeros((3 * margin, sum(piece.advance for piece in pieces) + 2 * margin), np.uint8)
+    x = 0
+    for piece in pieces:
+        place = cover[:, x : x + piece.cover.shape[1]]
+        np.maximum(place, piece.cover, out=place)
+        x += piece.advance
+    return _inks(colour).take(cover, axis=0)
+
+
+@lru_cache(maxsize=32)
+def _inks(colour: tuple[float, ...]) -> np.ndarray:
+    """The RGBA bytes of a colour, for each cover from 0 to 255."""
+    inks = np.tile(np.multiply(colour, 255), (256, 1))
+    inks[:, 3] = np.arange(256) * colour[3]
+    return inks.round().astype(np.uint8)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import matplotlib as mpl
@@ -122,13 +123,28 @@ _DEFAULTS = {
 }
 
 
+@cache
+def _validated(projector: bool) -> dict[Any, Any]:
+    """Every setting that matters, for the present value of `projector`."""
+    return dict(mpl.RcParams(_DEFAULTS | settings()))
+
+
 @contextmanager
 def styled() -> Iterator[None]:
-    """Draw in the course's style, whatever the reader's own settings, and leave those alone."""
-    present = dict(dict.items(mpl.rcParams))  # as they are stored, which is far quicker
-    chosen: Any = {k: v for k, v in (_DEFAULTS | settings()).items() if present[k] != v}
-    with mpl.rc_context(chosen):
+    """Draw in the course's style, whatever the reader's own settings, and leave those alone.
+
+    `rc_context` would validate and copy every setting at each move. matplotlib documents `_get`
+    and `_set` as stable.
+    """
+    ours = _validated(_projector)
+    theirs = {key: found for key in ours if (found := mpl.rcParams._get(key)) != ours[key]}
+    try:
+        for key in theirs:
+            mpl.rcParams._set(key, ours[key])
         yield
+    finally:
+        for key, value in theirs.items():
+            mpl.rcParams._set(key, value)
 
 
 def number(value: float | None, digits: int = 3) -> str:

@@ -68,8 +68,7 @@ def matrices(figure: Figure) -> Update:
 
     def update(state: Any) -> str:
         points.show(state.sample.X, state.approx.points)
-        shown = state.sample.K, state.approx.K_hat_r, *state.misses
-        for heatmap, matrix in zip(heatmaps, shown, strict=True):
+        for heatmap, matrix in zip(heatmaps, (*state.drawn, *state.misses), strict=True):
             heatmap.show(matrix)
         return (
             f"Clustered points with {_setting(state)}. Beside them are the kernel matrix, its "
