@@ -26,15 +26,23 @@ def compare(n: int, d: int, columns: int) -> None:
         lambda: RBFSampler(**theirs, random_state=0).fit(X).transform(X),
         repeats=repeats,
     )
-    nystrom = medians(
+    plain, rotated, nystroem = medians(
         lambda: kv.Sample(X, kernel).nystrom(columns).features(X),
+        lambda: kv.Sample(X, kernel).nystrom(columns).features(X, rotated=True),
         lambda: Nystroem(**theirs, random_state=0).fit(X).transform(X),
         repeats=repeats,
     )
-    row(f"{n:,} × {d}", columns, *versus(*fourier), *versus(*nystrom))
+    cells = [*against(*fourier), *against(plain, nystroem), against(rotated, nystroem)[1]]
+    row(f"{n:,} × {d}", columns, *cells)
+
+
+def against(ours: float, theirs: float) -> list[str]:
+    """Their time, and ours with the ratio."""
+    time, baseline, ratio = versus(ours, theirs)
+    return [baseline, f"{time}, {ratio}"]
 
 
 def main() -> None:
-    header("data", "columns", "Fourier", "RBFSampler", "ratio", "Nyström", "Nystroem", "ratio")
+    header("data", "columns", "RBFSampler", "Fourier", "Nystroem", "Nyström", "rotated")
     for size in SIZES:
         compare(*size)

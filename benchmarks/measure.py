@@ -16,9 +16,14 @@ def seconds(work: Callable[[], object]) -> float:
 def medians(*works: Callable[[], object], repeats: int = 5) -> list[float]:
     """The median time of each, after one run that is not counted.
 
-    They do not take turns, because BLAS threads spin after one side's work and slow the other's.
+    BLAS threads spin for a moment after one side's work, and would slow the other's. So the sides
+    do not take turns, and each starts after a pause.
     """
-    return [median([seconds(work) for _ in range(repeats + 1)][1:]) for work in works]
+    times = []
+    for work in works:
+        time.sleep(0.5)
+        times.append(median([seconds(work) for _ in range(repeats + 1)][1:]))
+    return times
 
 
 def in_new_process(command: Sequence[str]) -> tuple[str, float, float]:

@@ -30,13 +30,25 @@ def test_reference_cases(case):
     assert approx.P.shape == (sample.n - case["r"], case["r"])
 
 
-def test_features_match_scikit_learn():
+@pytest.mark.parametrize("rotated", [False, True])
+def test_features_match_scikit_learn(rotated):
     rng = np.random.default_rng(0)
     X, X_new = rng.standard_normal((300, 5)), rng.standard_normal((40, 5))
     theirs = Nystroem(gamma=1 / 8, n_components=30, random_state=0).fit(X)
     ours = kv.Sample(X, kv.Gaussian(sigma=2)).nystrom(landmarks=theirs.component_indices_, r=30)
     expected = theirs.transform(X_new) @ theirs.transform(X).T
-    assert ours.features(X_new) @ ours.features(X).T == near(expected, abs=1e-10)
+    new, old = (ours.features(points, rotated=rotated) for points in (X_new, X))
+    assert new @ old.T == near(expected, abs=1e-10)
+
+
+@given(st.integers(1, 200), st.integers(1, 200), st.integers(1, 8))
+def test_rotated_features_have_the_same_inner_products(m, r, d):
+    sample = kv.Sample(np.random.default_rng(m).standard_normal((200, d)), UNIT)
+    approx = sample.nystrom(m, min(r, sample.nystrom(m).r))
+    Z = approx.features(sample.X, rotated=True)
+    condition = approx.eigenvalues[0] / approx.eigenvalues[approx.r - 1]
+    assert Z.shape == approx.Z.shape
+    assert abs(Z @ Z.T - approx.K_hat_r).max() <= 1e-14 * condition**0.5
 
 
 @pytest.fixture(params=["dense", "factored", "streamed", "held", "passes"])

@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.blocks import fill_rows
+from kernelviz.numerics.blocks import fill_rows, slices
+
+PANEL = 64  # columns in one product: narrower skips more zeros, wider multiplies faster
 
 
 def expansion(X: Array, against: Callable[[Array], Array], weights: Array) -> Array:
@@ -15,6 +17,19 @@ def expansion(X: Array, against: Callable[[Array], Array], weights: Array) -> Ar
         np.matmul(against(X[rows]), weights, out=out)
 
     return fill_rows(fill, len(X), weights.shape[1], len(weights))
+
+
+def triangular_expansion(X: Array, against: Callable[[Array], Array], weights: Array) -> Array:
+    """`expansion`, for weights that are zero above their diagonal, in about half the time."""
+    m, r = weights.shape
+
+    def fill(rows: slice, out: Array) -> None:
+        block = against(X[rows])
+        for panel in slices(0, r, PANEL):
+            below = slice(panel.start, m)
+            np.matmul(block[:, below], weights[below, panel], out=out[:, panel])
+
+    return fill_rows(fill, len(X), r, m)
 
 
 def sinusoids(X: Array, frequencies: Array, origin: Array | None) -> Array:

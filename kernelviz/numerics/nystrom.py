@@ -7,9 +7,16 @@ import numpy as np
 
 from kernelviz.inputs import Array, InputError, Rows, as_count, frozen, require_room
 from kernelviz.numerics.blocks import threads_for
-from kernelviz.numerics.features import expansion
+from kernelviz.numerics.features import expansion, triangular_expansion
 from kernelviz.numerics.frame import Frame, eigenframe, landmark_frame
-from kernelviz.numerics.linalg import EPS, difference_norm, signs, spectral_norm, top_eigenpairs
+from kernelviz.numerics.linalg import (
+    EPS,
+    difference_norm,
+    signs,
+    spectral_norm,
+    top_eigenpairs,
+    triangular,
+)
 from kernelviz.numerics.perturbation import tangents
 from kernelviz.numerics.spectrum import Complete, Norm, padded
 
@@ -61,9 +68,22 @@ class Nystrom:
             f"  ‖K − K̂_r‖₂ = {self.error:.3g}, ‖K_r − K̂_r‖₂ = {self.subspace_error:.3g}"
         )
 
-    def features(self, X_new: Any) -> Array:
-        """The eigenfunctions φ̂₁(x), …, φ̂_r(x): a row for each point."""
-        return expansion(*self.sample.kernel.at_new_points(X_new, self.points), self.weights)
+    def features(self, X_new: Any, *, rotated: bool = False) -> Array:
+        """The eigenfunctions φ̂₁(x), …, φ̂_r(x): a row for each point.
+
+        `rotated` gives another orthonormal basis of their span, as scikit-learn does. The inner
+        products of rows are the same, and where r is near m they take about half the work.
+        """
+        X, against = self.sample.kernel.at_new_points(X_new, self.points)
+        if rotated:
+            return triangular_expansion(X, against, self._rotated_weights)
+        return expansion(X, against, self.weights)
+
+    @cached_property
+    def _rotated_weights(self) -> Array:
+        """`weights` times the orthogonal matrix that makes it zero above its diagonal."""
+        with threads_for(self.m):
+            return frozen(triangular([self.weights.T]).T)
 
     def _features_of(self, rows: slice) -> Array:
         against = self.sample.kernel.against(self.points)
