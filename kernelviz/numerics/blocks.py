@@ -88,5 +88,7 @@ def fill_rows(fill: Callable[[slice, Array], object], n: int, columns: int, widt
         with threads_for(width):
             fill_stretch(slice(0, n))
     else:
-        list(map_blocks(fill_stretch, n, 4 * size, "Features"))
+        threads = _threads()
+        stretches = threads * math.ceil(n / (4 * size * threads))  # the same number for each
+        list(map_blocks(fill_stretch, n, math.ceil(n / stretches), "Features"))
     return out
