@@ -6,6 +6,7 @@ async (output, [index, count]) => {
   const spread = (_, k) => Math.round(((k + 0.5) * (steps + 1)) / count - 0.5);
   const positions = new Set(Array.from({ length: count }, spread));
   const picture = () => output.querySelector("img");
+  const source = () => picture().getAttribute("src"); // `.src` would parse it as a URL
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
@@ -15,10 +16,10 @@ async (output, [index, count]) => {
   for (const position of positions) {
     const value = range.min + position * step;
     if (Math.abs(value - Number(slider.get())) < step / 2) continue;
-    const before = picture().src;
+    const before = source();
     let watcher;
     const changed = new Promise((resolve) => {
-      watcher = new MutationObserver(() => picture() && picture().src !== before && resolve(true));
+      watcher = new MutationObserver(() => picture() && source() !== before && resolve(true));
       watcher.observe(output, { subtree: true, childList: true, attributeFilter: ["src"] });
     });
     const start = performance.now();

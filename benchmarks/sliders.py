@@ -17,25 +17,25 @@ import kernelviz as kv
 
 BASELINES = [Path(__file__).with_name(f"{name}.py") for name in ("baseline", "baseline_labelled")]
 MOVE = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-MOVES, BASELINE_MOVES = 9, 21
+MOVES, BASELINE_MOVES = 21, 9
 
 Row = tuple[str, str, list[float], list[float]]  # explorer, slider, its times, each baseline's time
 
 
 def in_browser(names: list[str], projector: bool) -> Iterator[Row]:
-    """Wall-clock time in JupyterLab."""
+    """Wall-clock time in JupyterLab. The baselines are timed anew before each explorer."""
     from benchmarks.lab import running_lab
 
     with running_lab() as lab:
         setup = f"import kernelviz as kv\nkv.projector({projector})"
         lab.create(setup, "")
         lab.run_all()
-        baseline = []
-        for path in BASELINES:
-            output = lab.run(1, path.read_text(encoding="utf-8"))
-            output.locator("img").wait_for()
-            baseline.append(median(output.evaluate(MOVE, [0, BASELINE_MOVES])))
         for name in names:
+            baseline = []
+            for path in BASELINES:
+                output = lab.run(1, path.read_text(encoding="utf-8"))
+                output.locator("img").wait_for()
+                baseline.append(median(output.evaluate(MOVE, [0, BASELINE_MOVES])))
             output = lab.run(1, f"ex = kv.explorers.{name}(); ex")
             output.locator(".kernelviz img").wait_for()
             for index, label in enumerate(

@@ -112,9 +112,10 @@ class RecomputedNystrom(Nystrom):
         values, landmarks = map(self.sample.round, (self.exact.values, self.exact.coordinates))
         return Frame(values, landmarks, True, 0.0, self.sample.rounding)
 
-    def features(self, X_new: Any) -> Array:
+    def features(self, X_new: Any, *, rotated: bool = False) -> Array:
         X_new = as_points(X_new, "X_new", columns=self.sample.d)
-        return self.sample.round(self.exact.own.eigenfunctions(X_new, self.r)).copy()
+        values = self.sample.round(self.exact.own.eigenfunctions(X_new, self.r))
+        return values @ np.linalg.qr(self.weights.T)[0] if rotated else values.copy()
 
 
 class RecomputedFourier(Fourier):

@@ -13,6 +13,7 @@ from kernelviz.figures import chain as figures
 from kernelviz.inputs import Array
 from kernelviz.numerics import rates as measuring
 from kernelviz.numerics.sample import Sample
+from kernelviz.proofs.verification import several
 
 LINKS = "chain.sampling", "lemma3", "theorem4.tilt", "chain.triangle", "lemma1", "chain.objective"
 RATE_POINTS = 1200  # a multiple of every r, so that the clusters are equal
@@ -33,7 +34,7 @@ def links() -> Explorer:
     def compute(m: int, r: int, gap: float, lam: float, seed: int) -> dict[str, Any]:
         sample, y = _labelled(r, gap)
         approx = sample.nystrom(m, r, seed)
-        checks = [kv.check(id, approx, y=y, loss="logistic", lam=lam) for id in LINKS]
+        checks = several(LINKS, approx, y, "logistic", lam)
         per = [sample.n if check.id == "chain.triangle" else 1 for check in checks]
         sides = [
             (c.lhs and c.lhs / n, c.rhs and c.rhs / n) for c, n in zip(checks, per, strict=True)

@@ -110,9 +110,10 @@ class Slider(Control):
         )
 
     def sync(self, widget: Any, value: Any, earlier: Any) -> None:
-        with widget.hold_sync(), widget.hold_trait_notifications():
-            widget.min, widget.max = map(self._on_track, self.limits(earlier))
-            widget.value = value
+        wanted = *map(self._on_track, self.limits(earlier)), value
+        if wanted != (widget.min, widget.max, widget.value):
+            with widget.hold_sync(), widget.hold_trait_notifications():
+                widget.min, widget.max, widget.value = wanted
 
     def _on_track(self, value: float) -> float:
         return value

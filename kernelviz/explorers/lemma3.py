@@ -10,7 +10,8 @@ from kernelviz.explorers.controls import Slider
 from kernelviz.explorers.core import Explorer, explorer
 from kernelviz.explorers.theorem4 import PRESETS, clustered, dials
 from kernelviz.figures import lemma3 as figures
-from kernelviz.inputs import Array, frozen
+from kernelviz.inputs import Array, as_generator, frozen
+from kernelviz.numerics.landmarks import choose_landmarks
 from kernelviz.numerics.linalg import upward
 from kernelviz.numerics.sample import Sample
 from kernelviz.numerics.sampling import running_distances, typical_distances
@@ -22,7 +23,7 @@ LEAD = 2.5  # how far the route runs before the first cluster and after the last
 
 @lru_cache(maxsize=1)
 def _against_m(sample: Sample, seed: int) -> dict[str, Array]:
-    rows = sample.nystrom(figures.MOST, 1, seed).landmarks
+    rows, _ = choose_landmarks("uniform", sample.kernel, sample.X, figures.MOST, as_generator(seed))
     assert rows is not None
     return {
         "distances": frozen(running_distances(sample.K, rows)),

@@ -25,10 +25,10 @@ def routes() -> Explorer:
     def compute(m: int, r: int, gap: float, seed: int) -> dict[str, Any]:
         sample = theorem4.clustered(r, gap)
         approx = sample.nystrom(m, r, seed)
-        T = error_operator.in_eigenbasis(approx)
+        T, U = error_operator.in_eigenbasis(approx), sample.spectrum.leading(r)
         return {
             "approx": approx,
-            "difference": sample.K_r(r) - approx.K_hat_r,
+            "difference": np.hstack([U, approx.Z]) @ np.hstack([U, -approx.Z]).T,  # K_r − K̂_r
             "T": T,
             "by_matrix": error_operator.matrix_eigenvalues(approx) / sample.n,
             "by_operator": error_operator.outermost(np.linalg.eigvalsh(T), r),

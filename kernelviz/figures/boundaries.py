@@ -11,8 +11,8 @@ from kernelviz.figures import style
 from kernelviz.figures.style import Role, thick
 
 ACROSS, UP = np.linspace(-4.2, 4.2, 61), np.linspace(-3, 3, 44)
-GRID = np.stack(np.meshgrid(ACROSS, UP), axis=-1).reshape(-1, 2)  # where each f is wanted
-BREAK = np.full((1, 2), np.nan)
+MESH = np.meshgrid(ACROSS, UP)
+GRID = np.stack(MESH, axis=-1).reshape(-1, 2)  # where each f is wanted
 
 
 class Boundary(NamedTuple):
@@ -59,6 +59,7 @@ class Boundaries:
 
 
 def _zero_line(f: np.ndarray) -> np.ndarray:
-    """The points along f = 0, with a NaN after each piece."""
-    pieces: Any = contour_generator(ACROSS, UP, f.reshape(len(UP), len(ACROSS))).lines(0)
-    return np.vstack([BREAK, *(part for piece in pieces for part in (piece, BREAK))])
+    """The points along f = 0, with a NaN between pieces."""
+    contours = contour_generator(*MESH, f.reshape(MESH[0].shape), line_type="ChunkCombinedNan")
+    points: Any = contours.lines(0)[0][0]
+    return np.empty((0, 2)) if points is None else points

@@ -32,6 +32,7 @@ class Canvas:
             self._built = set(_artists(self.figure))
             self._moving: set[Artist] = set()
             self._parts = [(part, artist) for artist in self._built for part in _parts(artist)]
+            self._artists = list(self._built)
             self._scene: object = None
             self._settle()
             self._apply(state)
@@ -61,13 +62,17 @@ class Canvas:
     def _apply(self, state: Any) -> None:
         self._remove_added()
         self._settle()
-        self.alt = self._update(state)
+        try:
+            self.alt = self._update(state)
+        finally:  # one that fails may have added artists too
+            self._artists = list(_artists(self.figure))
         self._moving |= {artist for part, artist in self._parts if part.stale}
 
     def _remove_added(self) -> None:
         """What the last update added, such as a contour, lasts for one state."""
-        for artist in [a for a in _artists(self.figure) if a not in self._built]:
-            artist.remove()
+        for artist in self._artists:
+            if artist not in self._built:
+                artist.remove()
         for axes in self.figure.axes:
             axes.containers.clear()
 
@@ -76,7 +81,7 @@ class Canvas:
             part.stale = False
 
     def _paint(self) -> None:
-        artists = list(_artists(self.figure))
+        artists = self._artists
         live = self._moving.union(a for a in artists if a not in self._built)
         if self._describe(artists) != self._scene:
             self._draw_background(artists, live)

@@ -1,6 +1,6 @@
 """Run claims on a user's input: all of them, one, or one over many draws."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,14 @@ def check(id: str, approx: Any, y: Any = None, loss: Any = None, lam: float = 0.
     """One claim of the ledger, computing only what it needs."""
     claim = find(id)
     return claim.check(_required(claim, approx, y, loss, lam))
+
+
+def several(
+    ids: Iterable[str], approx: Nystrom, y: Any, loss: Any = None, lam: float = 0.1
+) -> list[Check]:
+    """Claims about one approximation and its labels, with each machine trained once."""
+    found = subjects(approx, y, loss, lam)
+    return [claim.check(_subject_of(claim, found)) for claim in map(find, ids)]
 
 
 def frequency(
