@@ -13,6 +13,8 @@ from kernelviz.cli import main
 from kernelviz.counterexamples import ConjectureError, budget, families
 from kernelviz.counterexamples.judges import LedgerJudge, unsearchable
 from kernelviz.counterexamples.measure import Measure
+from kernelviz.counterexamples.points import Points
+from kernelviz.counterexamples.refining import condense
 from kernelviz.proofs.claims import catalogue
 
 SLIPS = "lemma1.printed", "lemma3.delta.printed", "lemma3.basis.printed"
@@ -237,3 +239,12 @@ def test_claims_lists_every_id_or_one_result(capsys):
     assert set(catalogue()) <= {word.rstrip("*") for word in capsys.readouterr().out.split()}
     assert main(["claims", "lemma2", "--json"]) == 0
     assert [row["id"] for row in json.loads(capsys.readouterr().out)] == ["lemma2", "lemma2.exact"]
+
+
+def test_a_case_is_condensed_to_the_sites_that_its_score_needs():
+    centres = np.arange(6.0)[:, None] * 3
+    sites = centres.repeat(4, axis=0) + 0.01 * np.random.default_rng(0).normal(size=(24, 1))
+    case = Points(sites, np.ones(24, int), np.ones(24, int), 1.0, 6, 40)
+    fewer = condense(case, lambda case: kv.Sample(case.X, kv.Gaussian()).gap(6))
+    assert fewer.sites == pytest.approx(centres, abs=0.05)
+    assert fewer.counts.tolist() == fewer.picks.tolist() == [4] * 6

@@ -19,7 +19,7 @@ X = np.random.default_rng(0).normal(size=(6, 2))[[0, 0, 1, 2, 3, 4, 5, 5]]
 GIVEN = {"sample", "points", "landmarks", "method", "m", "r"}
 GIVEN |= {"X", "n", "d", "kernel", "peak", "rounding", "from_matrix", "nystrom"}
 CALLS = {
-    "features": lambda f: f(X + 0.1),
+    "features": lambda f: [f(X + 0.1), f(X + 0.1, rotated=True)],
     "times": lambda f: f(X),
     "eigenvalues": lambda f: f() if callable(f) else f,
     "eigenvectors": lambda f: f(3),

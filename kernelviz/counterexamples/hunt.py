@@ -9,7 +9,7 @@ from kernelviz.counterexamples.budget import Budget
 from kernelviz.counterexamples.judges import ConjectureError, Judge
 from kernelviz.counterexamples.measure import HUGE
 from kernelviz.counterexamples.points import Points
-from kernelviz.counterexamples.refining import evolve, polish
+from kernelviz.counterexamples.refining import condense, evolve, polish
 from kernelviz.counterexamples.shrinking import Trial, simplest
 
 ENCORE = 300  # trials spent on widening a violation, so that it survives round numbers
@@ -37,6 +37,7 @@ class Hunt:
         self.result: Trial | None = None
         self.interrupted = False
         self._pause_at = math.inf
+        self._starts: dict[tuple, Trial] = {}  # of each niche, the best fresh case not yet climbed
 
     def run(self) -> None:
         try:
@@ -60,11 +61,8 @@ class Hunt:
         """Shrinking can stall, so look afresh among cases with fewer points."""
         if points <= FEW_POINTS or self._spent:
             return None
-        self.limit, self.records, self._pause_at = (
-            points - points // 3,
-            [],
-            self.trials + 2 * ENCORE,
-        )
+        self.limit, self._pause_at = points - points // 3, self.trials + 2 * ENCORE
+        self.records, self._starts = [], {}
         with suppress(ConjectureError):
             return self._seek()
         return None
@@ -87,11 +85,10 @@ class Hunt:
         if not, draw many more cases, for a violation that no slope leads to."""
         if not self.records:
             self._open()
-        before, fresh = self._record, self._draw(round(20 * 10 ** self.rng.random()))
-        starts = sorted((trial for trial in fresh if not trial.measure.attained), key=_rank)
-        niches = {trial.case.niche: trial.case for trial in starts}
-        if niches:
-            self._climb(niches[sorted(niches)[self.rng.integers(len(niches))]])
+        before = self._record
+        self._draw(round(20 * 10 ** self.rng.random()))
+        if niches := sorted(self._starts):
+            self._climb(self._starts.pop(niches[self.rng.integers(len(niches))]).case)
         if self._record > before:
             self._audit()
         if not _gains(self._record, before):
@@ -118,15 +115,20 @@ class Hunt:
                 return
             self.records.pop()
 
-    def _draw(self, count: int) -> list[Trial]:
-        trials = (self._try(self.judge.draw(self.rng, self.limit)) for _ in range(count))
-        return list(filter(None, trials))
+    def _draw(self, count: int) -> None:
+        for _ in range(count):
+            trial = self._try(self.judge.draw(self.rng, self.limit))
+            if trial and not trial.measure.attained:
+                rival = self._starts.get(trial.case.niche, trial)
+                self._starts[trial.case.niche] = max(trial, rival, key=_rank)
 
     def _climb(self, case: Points) -> None:
         """Alternate the two optimisers for as long as that pays."""
         reached = -HUGE
         while True:
-            case, score = polish(evolve(case, self._score, self.rng), self._score)
+            case, score = polish(
+                evolve(condense(case, self._score), self._score, self.rng), self._score
+            )
             if not _gains(score, reached):
                 return
             reached = score

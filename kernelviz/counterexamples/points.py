@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from kernelviz.counterexamples.exact import ExactSpectrum
 from kernelviz.counterexamples.recomputed import RecomputedSample
@@ -138,12 +138,16 @@ class Points(Tunable):
             yield replace(self, sites=sites.round(12))
 
     def _fewer_sites(self) -> Iterator[Self]:
-        """Without one site; then with one site's copies moved to another, the nearest first."""
         every = np.arange(len(self.sites))
         for site in every if len(every) > 1 else []:
             yield self._only(every != site)
-        pairs = sorted(combinations(every, 2), key=lambda pair: self.sites[[*pair]].var(0).sum())
-        for stays, goes in pairs[: len(every)]:
+        yield from self.merged()
+
+    def merged(self) -> Iterator[Self]:
+        """With one site's copies moved to another, the nearest pairs first."""
+        every = np.arange(len(self.sites))
+        pairs = np.transpose(np.triu_indices(len(every), 1))
+        for stays, goes in pairs[pdist(self.sites).argsort(kind="stable")[: len(every)]]:
             counts, picks = self.counts.copy(), self.picks.copy()
             counts[stays] += counts[goes]
             picks[stays] += picks[goes]

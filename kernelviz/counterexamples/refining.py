@@ -12,6 +12,20 @@ Score = Callable[[Points], float]
 
 POPULATION, GENERATIONS = 12, 12
 SIMPLEX_TRIALS = 100
+EASY_SITES = 4
+SACRIFICE = 0.02  # the share of its score that a case may pay for one site fewer
+
+
+def condense(case: Points, score: Score) -> Points:
+    """`case` without the sites that it can spare: both optimisers crawl in many dimensions."""
+    while len(case.sites) > EASY_SITES:
+        reached = score(case)
+        least = reached - SACRIFICE * abs(reached)
+        fewer = next((other for other in case.merged() if score(other) >= least), None)
+        if fewer is None:
+            break
+        case = fewer
+    return case
 
 
 def evolve(case: Points, score: Score, rng: np.random.Generator) -> Points:
