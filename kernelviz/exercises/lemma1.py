@@ -45,6 +45,9 @@ def _on_omega(alpha: Array, values: Array) -> Array:
         "This always uses the corner y + t. A falling line touches at y − t.": (
             lambda alpha, y, t: _on_omega(alpha, alpha * (y + t))
         ),
+        "This takes the wrong corner. A rising line touches at y + t, a falling one at y − t.": (
+            lambda alpha, y, t: _on_omega(alpha, alpha * y - t * abs(alpha))
+        ),
         "This is the line's height at z = 0. The conjugate is minus that height.": (
             lambda alpha, y, t: _on_omega(alpha, -alpha * y - t * abs(alpha))
         ),
