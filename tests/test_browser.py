@@ -34,8 +34,10 @@ WATCH = """output => {
 
 @pytest.fixture(scope="module")
 def server():
-    with running_lab(height=900) as lab:
-        yield lab
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONHASHSEED", "0")  # a set then gives a slider's value before its limits
+        with running_lab(height=900) as lab:
+            yield lab
 
 
 @pytest.fixture
@@ -115,6 +117,15 @@ def test_the_keyboard_the_buttons_and_the_next_cell_move_it(lab, output):
 
     lab.run(0)
     expect(lab.run(1, "len(kv.explorers.view.OPEN) * 'open '")).to_contain_text("'open '")
+
+
+def test_a_slider_takes_a_value_beyond_its_last_limit(lab, output):
+    for button, gap in [("Four clusters", 0.2), ("Wide gap", 0.48), ("Four clusters", 0.2)]:
+        output.get_by_role("button", name=button).click()
+        expect_picture(output, f"gap Δ = {gap}.")
+    output.get_by_role("button", name="Reset").click()
+    expect(output.locator(".widget-readout")).to_have_text(["100", "2", "0.350"])
+    expect(lab.run(1, "ex.state.gap")).to_contain_text("0.35")
 
 
 def test_a_saved_notebook_reopens_with_its_picture(lab, output):

@@ -13,6 +13,7 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
+from kernelviz.explorers import widgets
 from kernelviz.inputs import InputError, as_choice, as_count
 
 Limit = float | Callable[[Any], float]
@@ -103,9 +104,9 @@ class Slider(Control):
 
     def widget(self) -> Any:
         if self._whole:
-            return ipywidgets.IntSlider(description=self.label, step=self.step)
+            return widgets.IntSlider(description=self.label, step=self.step)
         decimals = len(f"{self.step:.12f}".rstrip("0").split(".")[1])
-        return ipywidgets.FloatSlider(
+        return widgets.FloatSlider(
             description=self.label, step=self.step, readout_format=f".{decimals}f"
         )
 
@@ -136,7 +137,7 @@ class LogSlider(Slider):
         return [self.follow(v, earlier) for v in np.geomspace(*self.limits(earlier), count)]
 
     def widget(self) -> Any:
-        return ipywidgets.FloatLogSlider(
+        return widgets.FloatLogSlider(
             description=self.label,
             step=self.step,
             readout_format=".2",  # d3: no trailing zeros
@@ -170,7 +171,7 @@ class Choice(Control):
         return [options[int(k)] for k in np.unique(np.linspace(0, len(options) - 1, count).round())]
 
     def widget(self) -> Any:
-        return ipywidgets.Dropdown(description=self.label)
+        return widgets.Dropdown(description=self.label)
 
     def sync(self, widget: Any, value: Any, earlier: Any) -> None:
         options = tuple(self._options(earlier))
@@ -189,7 +190,8 @@ class Steps(Choice):
         return options[0] if value is None else min(options, key=lambda v: abs(v - value))
 
     def widget(self) -> Any:
-        return ipywidgets.SelectionSlider(description=self.label, options=[self.value])
+        slider = widgets.SelectionSlider(description=self.label, options=[self.value])
+        return slider.add_class("kernelviz-steps")  # its number cannot be typed, so is not offered
 
 
 @dataclass

@@ -28,6 +28,7 @@ CSS = f"""<style>
 .kernelviz .widget-inline-hbox .widget-label {{ width: auto; margin-right: 10px; }}
 .kernelviz .widget-inline-hbox .widget-readout {{ min-width: 3.6em; text-align: left;
   flex: none; max-width: none; }}
+.kernelviz-steps .widget-readout {{ pointer-events: none; -webkit-user-modify: read-only; }}
 .kernelviz .jupyter-button {{ width: auto; border-radius: 4px; }}
 .kernelviz .kernelviz-presets .jupyter-button {{ border-radius: 14px; }}
 .kernelviz .noUi-handle:focus-visible {{ outline: 2px solid var(--jp-brand-color1, #0072b2); }}
