@@ -38,12 +38,16 @@ def conjugate() -> Explorer:
         slopes = np.linspace(*ell.domain(LABEL), 201)
         conjugates, ends = ell.conjugate(slopes, LABEL), figures.Z[[0, -1]]
         value = float(ell.conjugate(np.array(alpha), LABEL)) + 0.0  # not −0
+        meeting = np.array(np.copysign(1.5 / C, alpha))  # of the loss and a line that is too steep
         return {
             "losses": ell(figures.Z, LABEL),
             "slopes": slopes,
             "conjugates": conjugates,
             "value": value,
             "line": alpha * ends - value,
+            "too_steep": ell(meeting, LABEL) + alpha * (ends - meeting)
+            if value == np.inf
+            else None,
             "fan": (np.outer(slopes, ends) - conjugates[:, None])[::20],
         }
 

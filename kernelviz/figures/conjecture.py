@@ -82,7 +82,8 @@ def mend(figure: Figure) -> Update:
     def update(state: Any) -> str:
         found, x, now = state.found, state.places, state.measure
         reach = 1.1 * stepped(state.reach)
-        bottom.set(xlim=(x[0], x[-1]), ylim=(-reach, reach))
+        room = 0.012 * (x[-1] - x[0])  # for a marker at either end
+        bottom.set(xlim=(x[0] - room, x[-1] + room), ylim=(-reach, reach))
         tallest = np.unique(found.X[:, 0], return_counts=True)[1].max()
         stacks.show(state.X[:, 0], found.landmarks, 1 / max(tallest, 3))
         fine = np.linspace(x[0], x[-1], 10 * len(x))

@@ -48,8 +48,8 @@ def waves(figure: Figure) -> Update:
         error = number(state.errors[-1], 2)
         title.show(f"Largest error {error}")
         return (
-            f"{state.m} frequencies from a bell-shaped density, their cosines, and the average of "
-            f"those, which is within {error} of the Gaussian kernel of width "
+            f"With m = {state.m}: frequencies from a bell-shaped density, their cosines, and the "
+            f"average of those, which is within {error} of the Gaussian kernel of width "
             f"{number(state.sigma)}. The last panel follows that error as m grows, beside 1/√m."
         )
 
@@ -90,7 +90,7 @@ def fits(figure: Figure) -> Update:
         for curve, values in zip(kernels, state.kernels, strict=True):
             curve.show(state.grid, values)
         return (
-            f"Rippled data, fitted with {state.m} frequencies and λ = {number(state.lam)}. "
+            f"Rippled data, fitted with m = {state.m} and λ = {number(state.lam)}. "
             f"{words}. A third curve is the fit with no γ. Two small panels show the size of each "
             "wave in the fit, and the kernel that each machine uses."
         )

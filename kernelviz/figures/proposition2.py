@@ -58,8 +58,8 @@ def features(figure: Figure) -> Update:
         landmarks.set_data(state.approx.points[:, 0], np.full(state.m, nystrom.floor - 0.7))
         return (
             f"Three groups of points on a line, the smallest near {number(state.centre)}, with "
-            f"{state.m} landmarks. The first {state.phi_hat.shape[1]} Nyström features live near "
-            "the landmarks and vanish elsewhere. The Fourier features run along the whole line."
+            f"{state.m} landmarks. The Nyström features live near the landmarks and vanish "
+            "elsewhere. The Fourier features run along the whole line."
         )
 
     return update
@@ -86,7 +86,7 @@ def fits(figure: Figure) -> Update:
         gram.show(state.gram)
         squares = state.gram.diagonal()
         return (
-            f"Three groups of points, fitted with {state.r} features from {state.m} landmarks. "
+            f"Three groups of points, fitted at rank r = {state.r} from {state.m} landmarks. "
             f"{words}. Beside the fit are the inner products of the landmarks' bumps, and those "
             f"of the features, whose squared lengths run from {number(squares.min())} "
             f"to {number(squares.max())}."
