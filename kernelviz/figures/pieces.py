@@ -187,23 +187,26 @@ class Bars:
         ax.set_yticks(range(len(rows)), [label for label, _ in rows])
         ax.tick_params("y", length=0, labelsize="medium", labelcolor=style.INK)
         ax.grid(axis="x")
-        self._bars = [ax.add_patch(self._bar(row, role)) for row, (_, role) in enumerate(rows)]
+        self._bars = [self._bar(ax, role) for _, role in rows]
         place: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "va": "center"}
         self._numbers = [Label(ax, 1.03, row, **place) for row in range(len(rows))]
         ax.text(1.03, 0, "8.8×10⁻⁸", alpha=0, **place)  # keeps room for the numbers
 
-    def _bar(self, row: int, role: Role) -> Rectangle:
+    def _bar(self, ax: Axes, role: Role) -> Polygon:
         hollow: dict[str, Any] = {"facecolor": "white", "edgecolor": role.color, "hatch": "////"}
         solid: dict[str, Any] = {"color": role.color}
         look = hollow if role in (style.BOUND, style.PRINTED) else solid
-        return Rectangle((self._low, row - 0.3), 0, 0.6, **look)
+        bar = Polygon([(self._low, 0)], **look)  # a Rectangle takes twice as long to draw
+        ax.add_patch(bar)
+        return bar
 
     def show(self, values: Sequence[float | None]) -> None:
         """One value for each row; None where it does not exist."""
-        for bar, label, value in zip(self._bars, self._numbers, values, strict=True):
-            drawn = value is not None and value > self._low
-            bar.set(visible=drawn, width=min(value or 0, self._high) - self._low)
-            label.show(number(value))
+        for row, (bar, value) in enumerate(zip(self._bars, values, strict=True)):
+            start, end = self._low, min(value or 0, self._high)
+            bar.set_visible(end > start)
+            bar.set_xy([(start, row - 0.3), (end, row - 0.3), (end, row + 0.3), (start, row + 0.3)])
+            self._numbers[row].show(number(value))
 
 
 class Condition:
