@@ -14,6 +14,7 @@ from matplotlib.text import Text
 
 ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}  # of the width, left of the anchor
 DOWN = {"baseline": 0.0, "center": 0.3, "top": 0.76, "bottom": -0.24}  # to the baseline, in ems
+FAR = 3 * " "  # wider than a margin
 DIGITS = "0-9⁰¹²³⁴-⁹₀-₉"
 PIECES = re.compile(f"[{DIGITS}]|[^{DIGITS}]+")
 
@@ -63,13 +64,15 @@ def _margin(font: FontProperties, dpi: float) -> int:
 
 @lru_cache(maxsize=512)
 def _piece(text: str, font: FontProperties, dpi: float) -> _Piece:
+    """It is set between two far bars, since matplotlib 3.10 places text by its ink."""
     ruler, margin = RendererAgg(1, 1, dpi), _margin(font, dpi)
-    fenced, fences = (
-        ruler.get_text_width_height_descent(f"|{inside}|", font, False)[0] for inside in (text, "")
-    )
-    advance = round(fenced - fences)
+
+    def width(line: str) -> float:
+        return ruler.get_text_width_height_descent(line, font, False)[0]
+
+    lead, advance = width(f"|{FAR}|") - width("|"), round(width(f"|{text}|") - width("||"))
     page = RendererAgg(advance + 2 * margin, 3 * margin, dpi)
-    page.draw_text(page.new_gc(), margin, 2 * margin, text, font, 0)
+    page.draw_text(page.new_gc(), margin - round(lead), 2 * margin, f"|{FAR}{text}{FAR}|", font, 0)
     return _Piece(np.asarray(page.buffer_rgba())[::-1, :, 3].copy(), advance)
 
 

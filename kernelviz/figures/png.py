@@ -1,15 +1,14 @@
 """Pixels as a lossless PNG, for a slider. Pillow's row filters would take most of a redraw."""
 
 import struct
-import sys
 
 import numpy as np
 from PIL import Image
 
-if sys.platform == "emscripten":  # Python in a browser, for which ISA-L is not built
-    import zlib
-else:
+try:
     from isal import isal_zlib as zlib
+except ImportError:  # it has no build for Windows on Arm, or for Python in a browser
+    import zlib  # type: ignore[no-redef]
 
 
 def encode(pixels: np.ndarray) -> bytes:
