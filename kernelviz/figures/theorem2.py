@@ -126,7 +126,7 @@ def constant(figure: Figure) -> Update:
     def update(state: Any) -> str:
         many, words = state.many, f"C₂ = {number(state.C2)}"
         proposal.set_xdata([state.C2, state.C2])
-        prompt.show("" if many else "Press the button to draw the samples.")
+        prompt.show("" if many else f"Press the button to draw samples with {_setting(state)}.")
         if many:
             share, low, high = many.shares(CONSTANTS)
             curve.show(CONSTANTS, share, (low, high))
