@@ -88,7 +88,7 @@ def in_process(names: list[str], projector: bool) -> Iterator[Row]:
 
 
 def print_table(rows: Iterator[Row]) -> None:
-    print("| explorer | slider | median ms | slowest ms | bare `interact` | labelled `interact` |")
+    print("| explorer | slider | median ms | slowest ms | plain baseline | labelled baseline |")
     print("|---|---|--:|--:|--:|--:|")
     for name, label, times, baseline in rows:
         if not times:

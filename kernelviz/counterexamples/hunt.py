@@ -126,9 +126,8 @@ class Hunt:
         """Alternate the two optimisers for as long as that pays."""
         reached = -HUGE
         while True:
-            case, score = polish(
-                evolve(condense(case, self._score), self._score, self.rng), self._score
-            )
+            case = evolve(condense(case, self._score), self._score, self.rng)
+            case, score = polish(case, self._score)
             if not _gains(score, reached):
                 return
             reached = score

@@ -1,4 +1,4 @@
-"""Raise a case's score with SciPy's optimisers: evolution over all its numbers, then a simplex."""
+"""Raise a case's score with SciPy's optimisers: fewer sites, evolution, then a simplex."""
 
 from collections.abc import Callable
 
