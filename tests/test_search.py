@@ -15,6 +15,7 @@ from kernelviz.counterexamples.judges import LedgerJudge, unsearchable
 from kernelviz.counterexamples.measure import Measure
 from kernelviz.counterexamples.points import Points
 from kernelviz.counterexamples.refining import condense
+from kernelviz.numerics.blocks import blas
 from kernelviz.proofs.claims import catalogue
 
 SLIPS = "lemma1.printed", "lemma3.delta.printed", "lemma3.basis.printed"
@@ -248,3 +249,14 @@ def test_a_case_is_condensed_to_the_sites_that_its_score_needs():
     fewer = condense(case, lambda case: kv.Sample(case.X, kv.Gaussian()).gap(6))
     assert fewer.sites == pytest.approx(centres, abs=0.05)
     assert fewer.counts.tolist() == fewer.picks.tolist() == [4] * 6
+
+
+def test_a_search_keeps_to_one_thread_and_gives_the_others_back():
+    def threads():
+        return max(library.num_threads for library in blas().lib_controllers)
+
+    seen = set()
+    with blas().limit(limits=2):
+        before = threads()
+        search(lambda approx: seen.add(threads()), trials=5)
+        assert seen == {1} and threads() == before

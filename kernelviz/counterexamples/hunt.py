@@ -11,6 +11,7 @@ from kernelviz.counterexamples.measure import HUGE
 from kernelviz.counterexamples.points import Points
 from kernelviz.counterexamples.refining import condense, evolve, polish
 from kernelviz.counterexamples.shrinking import Trial, simplest
+from kernelviz.numerics.blocks import blas
 
 ENCORE = 300  # trials spent on widening a violation, so that it survives round numbers
 OPENING = 150  # fresh cases drawn before the first climb
@@ -41,11 +42,12 @@ class Hunt:
 
     def run(self) -> None:
         try:
-            while self.result is None and not self._spent:
-                self.result = self._seek()
-            while self.result and (smaller := self._seek_smaller(len(self.result.case.X))):
-                self.result = smaller
-            self.result = self.result or self._tightest()
+            with blas().limit(limits=1):  # on such small matrices, more threads only spin
+                while self.result is None and not self._spent:
+                    self.result = self._seek()
+                while self.result and (smaller := self._seek_smaller(len(self.result.case.X))):
+                    self.result = smaller
+                self.result = self.result or self._tightest()
         except KeyboardInterrupt:
             self._wind_up()
         finally:
