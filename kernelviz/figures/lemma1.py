@@ -43,7 +43,7 @@ def conjugate(figure: Figure) -> Update:
         loss.show(Z, state.losses)
         fan.show(*traces(Z[[0, -1]], state.fan.T))
         line.show(Z[[0, -1]], state.line)
-        steep.show(*(([], []) if state.too_steep is None else (Z[[0, -1]], state.too_steep)))
+        steep.show(Z[[0, -1]], np.full(2, np.nan) if state.too_steep is None else state.too_steep)
         crossing.set_data([0], [-state.value])
         span.set(x=state.slopes[0], width=state.slopes[-1] - state.slopes[0])
         curve.show(state.slopes, state.conjugates)
