@@ -156,15 +156,20 @@ def test_a_move_does_not_redraw_the_background(monkeypatch):
     assert (explorer.canvas.pixels != before).any()
 
 
+def written(write, height, width):
+    """The red channel of a bare panel, after `write(ax)`."""
+    figure = blank(height, width)
+    write(figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]))
+    figure.set_layout_engine("none")
+    figure.canvas.draw()
+    return np.asarray(figure.canvas.buffer_rgba())[..., 0]
+
+
 @pytest.mark.parametrize("va", ["baseline", "center", "top", "bottom"])
 @pytest.mark.parametrize("ha", ["left", "center", "right"])
 def test_a_label_lies_where_matplotlib_would_put_it(ha, va):
     def ink(write):
-        figure = blank(80, 400)
-        write(figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]))
-        figure.set_layout_engine("none")
-        figure.canvas.draw()
-        dark = np.argwhere(np.asarray(figure.canvas.buffer_rgba())[..., 0] < 128)
+        dark = np.argwhere(written(write, 80, 400) < 128)
         return np.array([dark.min(0), dark.max(0)])
 
     text = "gap Δ = 1.2×10⁻⁵"
@@ -174,11 +179,7 @@ def test_a_label_lies_where_matplotlib_would_put_it(ha, va):
 
 def test_a_label_keeps_the_spacing_of_a_line_set_whole():
     def ink(write):
-        figure = blank(40, 500)
-        write(figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]))
-        figure.set_layout_engine("none")
-        figure.canvas.draw()
-        cover = 255 - np.asarray(figure.canvas.buffer_rgba())[..., 0]
+        cover = 255 - written(write, 40, 500)
         return cover[inked(cover)]
 
     text = "‖E₂₁‖ = 0.0117, K̂ has 12,345 rows: 8.8×10⁻⁸"

@@ -31,8 +31,8 @@ class Canvas:
             self._update = drawing.build(self.figure)
             self._built = set(_artists(self.figure))
             self._moving: set[Artist] = set()
-            self._parts = [(part, artist) for artist in self._built for part in _parts(artist)]
-            self._artists = list(self._built)
+            self._watched = [(part, artist) for artist in self._built for part in _parts(artist)]
+            self._in_order = list(self._built)
             self._scene: object = None
             self._settle()
             self._apply(state)
@@ -65,23 +65,23 @@ class Canvas:
         try:
             self.alt = self._update(state)
         finally:  # one that fails may have added artists too
-            self._artists = list(_artists(self.figure))
-        self._moving |= {artist for part, artist in self._parts if part.stale}
+            self._in_order = list(_artists(self.figure))
+        self._moving |= {artist for part, artist in self._watched if part.stale}
 
     def _remove_added(self) -> None:
         """What the last update added, such as a contour, lasts for one state."""
-        for artist in self._artists:
+        for artist in self._in_order:
             if artist not in self._built:
                 artist.remove()
         for axes in self.figure.axes:
             axes.containers.clear()
 
     def _settle(self) -> None:
-        for part, _ in self._parts:
+        for part, _ in self._watched:
             part.stale = False
 
     def _paint(self) -> None:
-        artists = self._artists
+        artists = self._in_order
         live = self._moving.union(a for a in artists if a not in self._built)
         if self._describe(artists) != self._scene:
             self._draw_background(artists, live)
