@@ -39,15 +39,14 @@ def conjugate() -> Explorer:
         conjugates, ends = ell.conjugate(slopes, LABEL), figures.Z[[0, -1]]
         value = float(ell.conjugate(np.array(alpha), LABEL)) + 0.0  # not −0
         meeting = np.array(np.copysign(1.5 / C, alpha))  # of the loss and a line that is too steep
+        through = ell(meeting, LABEL) + alpha * (ends - meeting)
         return {
             "losses": ell(figures.Z, LABEL),
             "slopes": slopes,
             "conjugates": conjugates,
             "value": value,
             "line": alpha * ends - value,
-            "too_steep": ell(meeting, LABEL) + alpha * (ends - meeting)
-            if value == np.inf
-            else None,
+            "too_steep": np.where(value == np.inf, through, np.nan),
             "fan": (np.outer(slopes, ends) - conjugates[:, None])[::20],
         }
 

@@ -121,7 +121,7 @@ def constant(figure: Figure) -> Update:
     proposal = ax.axvline(1, **style.BOUND.line, label="your proposal")
     legend(ax, 0.23)
     title = Readout.title(ax)
-    prompt = Label(ax, 0.5, 0.5, transform=ax.transAxes, ha="center", color=style.MUTED)
+    prompt = Label(ax, 1, 1.04, transform=ax.transAxes, ha="right", color=style.MUTED)
 
     def update(state: Any) -> str:
         many, words = state.many, f"C₂ = {number(state.C2)}"
