@@ -15,7 +15,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import kernelviz as kv
 from benchmarks.measure import duration, header, in_new_process, medians, row, seconds, versus
-from kernelviz.numerics.passes import one_pass
+from kernelviz.numerics.spectrum.passes import one_pass
 from tests import dense
 
 COMMAND = sys.executable, "-m", "kernelviz"

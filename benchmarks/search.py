@@ -17,7 +17,7 @@ from kernelviz.counterexamples.found import Found
 from kernelviz.counterexamples.hunt import Hunt
 from kernelviz.counterexamples.judges import DRAWS, judge_of, unsearchable
 from kernelviz.counterexamples.points import Points
-from kernelviz.proofs.claims import RESULTS, Claim, catalogue
+from kernelviz.proofs.ledger.claims import RESULTS, Claim, catalogue
 
 SLIPS = "lemma1.printed", "lemma3.delta.printed", "lemma3.basis.printed"
 LOWERED = [  # a true bound, and the least rank r for which it is claimed

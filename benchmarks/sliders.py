@@ -72,7 +72,7 @@ def _baseline_ms(path: Path) -> float:
 
 def in_process(names: list[str], projector: bool) -> Iterator[Row]:
     """CPU time from a value to the widget's new HTML, which a busy machine hardly changes."""
-    from kernelviz.explorers.view import View
+    from kernelviz.explorers.machinery.view import View
 
     kv.projector(projector)
     baseline = [_baseline_ms(path) for path in BASELINES]

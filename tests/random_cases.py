@@ -1,6 +1,6 @@
 """Random and awkward Nyström cases: duplicates, ties, far offsets and extreme σ among them.
 
-`python tests/random_cases.py 10000` runs the whole ledger on that many, and counts the verdicts.
+`python -m tests.random_cases 10000` runs the whole ledger on that many, and counts the verdicts.
 """
 
 import sys
@@ -9,7 +9,7 @@ from collections import Counter
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.proofs.claims import catalogue
+from kernelviz.proofs.ledger.claims import catalogue
 
 
 def points(rng, n):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kernelviz.proofs.claims import catalogue
+from kernelviz.proofs.ledger.claims import catalogue
 
 ROOT = Path(__file__).parents[1]
 

@@ -63,7 +63,11 @@ def test_imports_go_one_way():
 @pytest.mark.parametrize(
     ("module", "source", "wrong"),
     [
-        ("numerics/new.py", "def f():\n    from kernelviz.proofs.claims import find", "proofs"),
+        (
+            "numerics/new.py",
+            "def f():\n    from kernelviz.proofs.ledger.claims import find",
+            "proofs",
+        ),
         ("proofs/new.py", "from kernelviz import figures", "figures"),
         ("data/new.py", "import kernelviz as kv", "kv"),
         ("figures/new.py", "import ipywidgets", "ipywidgets"),

@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 
 from kernelviz import explorers
 from kernelviz.course.cells import MAIN_EXPLORER, Cell, tags
-from kernelviz.explorers.core import Explorer, Frame
+from kernelviz.explorers.machinery.core import Explorer, Snapshot
 from kernelviz.figures.style import WIDTH
 
 FRAMES = 10  # for each slider, besides the opening position
@@ -65,9 +65,9 @@ class Flipbook:
         for task in self.tasks:
             if getattr(explorer.state, task) is None:
                 explorer.run(task)
-        return self._store(Frame(explorer.canvas.picture().png(), explorer.values, explorer.alt))
+        return self._store(Snapshot(explorer.canvas.picture().png(), explorer.values, explorer.alt))
 
-    def _store(self, frame: Frame) -> dict:
+    def _store(self, frame: Snapshot) -> dict:
         """Write the picture, and say where every slider stands in it: one can push another."""
         path = f"_frames/{hashlib.sha256(frame.png).hexdigest()[:16]}.png"
         (self.site / path).write_bytes(frame.png)

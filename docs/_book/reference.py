@@ -19,22 +19,22 @@ import kernelviz as kv
 # Names under kernelviz. One with a colon is a class that users get back and never import.
 SECTIONS = {
     "Samples and their approximations": (
-        "Sample numerics.nystrom:Nystrom numerics.fourier:Fourier"
+        "Sample numerics.approximation.nystrom:Nystrom numerics.approximation.fourier:Fourier"
     ),
     "Kernels": "Gaussian Laplacian Matern median_distance",
     "Checking the proofs": (
-        "verify check frequency proofs.ledger:Ledger proofs.checks:Check "
-        "proofs.frequency:Frequency Perturbation Sinusoid"
+        "verify check frequency proofs.ledger.table:Ledger proofs.ledger.checks:Check "
+        "proofs.ledger.frequency:Frequency Perturbation Sinusoid"
     ),
     "Searching for counterexamples": "search counterexamples.found:Found",
     "Learning": (
-        "fit numerics.machine:Machine Logistic Hinge Huber "
-        "Population numerics.population:Draw free_pair"
+        "fit numerics.learning.machine:Machine Logistic Hinge Huber "
+        "Population numerics.learning.population:Draw free_pair"
     ),
     "Data": " ".join(
         ["read data.dataset:Dataset", *map("datasets.{}".format, kv.datasets.__all__)]
     ),
-    "Choosing a method, r and m": "largest_gaps measure numerics.sizing:Sizes Contest",
+    "Choosing a method, r and m": "largest_gaps measure numerics.experiments.sizing:Sizes Contest",
     "Explorers": "explorers.Explorer explorers.catalogue projector",
 }
 

@@ -9,10 +9,10 @@ from kernelviz.cli import _summary
 from kernelviz.cli._study import Study
 from kernelviz.data.scaling import distance_shares
 from kernelviz.figures import own_data, style
-from kernelviz.figures.picture import Picture, img_tag
-from kernelviz.numerics.advice import largest_gaps
-from kernelviz.numerics.methods import NAMES
-from kernelviz.proofs.ledger import typeset
+from kernelviz.figures.canvas.picture import Picture, img_tag
+from kernelviz.numerics.approximation.methods import NAMES
+from kernelviz.numerics.experiments.advice import largest_gaps
+from kernelviz.proofs.ledger.table import typeset
 from kernelviz.words import percent
 
 PACKAGES = ("kernelviz", "numpy", "scipy", "pandas", "scikit-learn")

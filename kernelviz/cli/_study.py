@@ -8,13 +8,20 @@ import kernelviz as kv
 from kernelviz.data.dataset import Dataset
 from kernelviz.data.targets import Targets, targets
 from kernelviz.inputs import InputError, as_count, as_generator, as_positive, as_rows
-from kernelviz.numerics import advice, methods, sizing
-from kernelviz.numerics.fourier import DENSE_ROWS, Fourier
-from kernelviz.numerics.kernels import MEDIAN_ROWS, Gaussian, Laplacian, Matern, median_distance
-from kernelviz.numerics.landmarks import MAX_LANDMARKS
-from kernelviz.numerics.nystrom import Nystrom
-from kernelviz.numerics.sample import Sample
-from kernelviz.proofs.ledger import Ledger
+from kernelviz.numerics.approximation import methods
+from kernelviz.numerics.approximation.fourier import DENSE_ROWS, Fourier
+from kernelviz.numerics.approximation.kernels import (
+    MEDIAN_ROWS,
+    Gaussian,
+    Laplacian,
+    Matern,
+    median_distance,
+)
+from kernelviz.numerics.approximation.landmarks import MAX_LANDMARKS
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.experiments import advice, sizing
+from kernelviz.proofs.ledger.table import Ledger
 
 KINDS = {"gaussian": Gaussian, "laplacian": Laplacian, "matern": Matern}
 USUAL_LANDMARKS = 200

@@ -7,13 +7,13 @@ import subprocess
 from typing import Any
 
 from kernelviz.cli._study import Study
-from kernelviz.numerics import advice
-from kernelviz.numerics.fourier import Fourier
-from kernelviz.numerics.methods import NAMES
-from kernelviz.numerics.nystrom import Nystrom
-from kernelviz.proofs.checks import Check, number
-from kernelviz.proofs.claims import RESULTS
-from kernelviz.proofs.ledger import Ledger
+from kernelviz.numerics.approximation.fourier import Fourier
+from kernelviz.numerics.approximation.methods import NAMES
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.experiments import advice
+from kernelviz.proofs.ledger.checks import Check, number
+from kernelviz.proofs.ledger.claims import RESULTS
+from kernelviz.proofs.ledger.table import Ledger
 from kernelviz.words import counted, listed, percent, quoted
 
 Row = tuple[str, str, str]  # a symbol, its value and its meaning

@@ -7,7 +7,7 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kernelviz.proofs.claims import Claim
+    from kernelviz.proofs.ledger.claims import Claim
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -23,7 +23,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from kernelviz.proofs.claims import catalogue, find
+    from kernelviz.proofs.ledger.claims import catalogue, find
 
     prefix = "" if args.id is None else f"{find(args.id).id}."
     rows = [_row(claim) for id, claim in catalogue().items() if f"{id}.".startswith(prefix)]

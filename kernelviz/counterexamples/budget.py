@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kernelviz.inputs import as_count, as_positive
-from kernelviz.numerics.blocks import QUIET_SECONDS
+from kernelviz.numerics.linalg.blocks import QUIET_SECONDS
 
 DEFAULT_SECONDS = 30.0
 SEARCH_SHARE = 0.95  # of the time; the rest is for shrinking and confirming

@@ -10,15 +10,15 @@ from typing import Any
 
 from kernelviz.counterexamples.exact import Exact, lifted, rounded
 from kernelviz.counterexamples.recomputed import RecomputedNystrom
-from kernelviz.numerics.labels import as_labels
-from kernelviz.numerics.machine import Machine
-from kernelviz.proofs.case import Case
-from kernelviz.proofs.learning import Learning
+from kernelviz.numerics.learning.labels import as_labels
+from kernelviz.numerics.learning.machine import Machine
+from kernelviz.proofs.subjects.learning import Learning
+from kernelviz.proofs.subjects.quantities import Quantities
 
 
 class RecomputedLearning(Learning):
     def __init__(self, approx: RecomputedNystrom, y: Any, loss: Any, lam: float) -> None:
-        super().__init__(Case(approx), as_labels(y, loss, approx.sample.n), lam)
+        super().__init__(Quantities(approx), as_labels(y, loss, approx.sample.n), lam)
         self._exact = approx.exact
 
     @cached_property

@@ -11,8 +11,8 @@ import mpmath
 import numpy as np
 
 from kernelviz.inputs import Array, Rows
-from kernelviz.numerics.linalg import signs
-from kernelviz.numerics.perturbation import SINGULAR
+from kernelviz.numerics.linalg.symmetric import signs
+from kernelviz.numerics.perturbation.tilt import SINGULAR
 
 DIGITS = 100
 NEGLIGIBLE = 1e-80  # what is left of an exact 0

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from kernelviz.counterexamples.labelled import Drawn, Labelled
 from kernelviz.counterexamples.points import Points
 from kernelviz.inputs import Array, Rows
-from kernelviz.numerics.losses import LOSSES
+from kernelviz.numerics.learning.losses import LOSSES
 
 Layout = tuple[Array, Rows]  # sites in units of σ, and how many copies each holds
 MOST_SITES = 40  # mpmath's time grows as the cube of this

@@ -11,7 +11,7 @@ from kernelviz.counterexamples.exact import DIGITS
 from kernelviz.counterexamples.hunt import Hunt
 from kernelviz.counterexamples.measure import Measure
 from kernelviz.inputs import InputError, as_points, as_positive
-from kernelviz.proofs.checks import number
+from kernelviz.proofs.ledger.checks import number
 from kernelviz.words import counted
 
 WIDTH = 96

@@ -9,9 +9,9 @@ from kernelviz.counterexamples.budget import Budget
 from kernelviz.counterexamples.judges import ConjectureError, Judge
 from kernelviz.counterexamples.measure import HUGE
 from kernelviz.counterexamples.points import Points
-from kernelviz.counterexamples.refining import condense, evolve, polish
+from kernelviz.counterexamples.refining import evolve, merge_sites, polish
 from kernelviz.counterexamples.shrinking import Trial, simplest
-from kernelviz.numerics.blocks import blas
+from kernelviz.numerics.linalg.blocks import blas
 
 ENCORE = 300  # trials spent on widening a violation, so that it survives round numbers
 OPENING = 150  # fresh cases drawn before the first climb
@@ -128,7 +128,7 @@ class Hunt:
         """Alternate the two optimisers for as long as that pays."""
         reached = -HUGE
         while True:
-            case = evolve(condense(case, self._score), self._score, self.rng)
+            case = evolve(merge_sites(case, self._score), self._score, self.rng)
             case, score = polish(case, self._score)
             if not _gains(score, reached):
                 return

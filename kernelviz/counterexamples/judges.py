@@ -15,17 +15,17 @@ from kernelviz.counterexamples.families import draw_from_population, draw_labell
 from kernelviz.counterexamples.measure import Measure
 from kernelviz.counterexamples.points import Points
 from kernelviz.inputs import InputError
-from kernelviz.numerics.perturbation import Perturbation
-from kernelviz.proofs import claims
-from kernelviz.proofs.case import Case
-from kernelviz.proofs.checks import Check, Verdict
-from kernelviz.proofs.learning import Learning, Risk, WaveLearning, Waves
-from kernelviz.proofs.verification import check
+from kernelviz.numerics.perturbation.tilt import Perturbation
+from kernelviz.proofs.ledger import claims
+from kernelviz.proofs.ledger.checks import Check, Verdict
+from kernelviz.proofs.ledger.verification import check
+from kernelviz.proofs.subjects.learning import Learning, Risk, WaveLearning, Waves
+from kernelviz.proofs.subjects.quantities import Quantities
 
-Draw = Callable[[np.random.Generator, int], Points]
+Family = Callable[[np.random.Generator, int], Points]
 
-DRAWS: dict[type, Draw] = {
-    Case: draw_points,
+FAMILIES: dict[type, Family] = {
+    Quantities: draw_points,
     Perturbation: draw_points,
     Waves: draw_points,
     Learning: draw_labelled,
@@ -47,7 +47,7 @@ class Judge(ABC):
     """`draw` gives the kind of case that the claim is about."""
 
     name: str
-    draw: Draw
+    draw: Family
 
     def measure(self, case: Points) -> Measure | None:
         """In float64. None where a hypothesis is not met, or there is no such case."""
@@ -83,7 +83,7 @@ class LedgerJudge(Judge):
         self.claim, self.name = claims.find(id), id
         if obstacle := unsearchable(self.claim):
             raise InputError(f"{id} cannot be searched: {obstacle}.")
-        self.draw = DRAWS[self.claim.on]
+        self.draw = FAMILIES[self.claim.on]
 
     def _measure(self, arguments: dict[str, Any], case: Points) -> Measure | None:
         return self._read(check(self.name, *arguments.values()))
@@ -107,7 +107,7 @@ def unsearchable(claim: claims.Claim) -> str | None:
     """Why the search cannot test this claim, if it cannot."""
     if claim.chance:
         return "it holds with some probability, so one bad case refutes nothing; use kv.frequency"
-    if claim.on not in DRAWS:
+    if claim.on not in FAMILIES:
         kind = claim.on.__name__
         return f"it is about a {kind}, with no data to vary; use kv.check on a kv.{kind}"
     return None
@@ -191,7 +191,7 @@ class FunctionJudge(Judge):
         return error
 
 
-def _draw_for(function: Callable[..., Any]) -> Draw:
+def _draw_for(function: Callable[..., Any]) -> Family:
     for count, draw in ((1, draw_points), (4, draw_labelled)):
         try:
             inspect.signature(function).bind(*range(count))

@@ -11,9 +11,9 @@ from kernelviz.counterexamples.points import Points
 from kernelviz.counterexamples.recomputed import RecomputedSample
 from kernelviz.counterexamples.tunable import Range
 from kernelviz.inputs import Array, InputError
-from kernelviz.numerics.losses import LOSSES
-from kernelviz.numerics.population import Draw, Population
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning.losses import LOSSES
+from kernelviz.numerics.learning.population import Draw, Population
 
 
 @dataclass(frozen=True, eq=False)

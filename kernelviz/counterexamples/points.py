@@ -12,8 +12,8 @@ from kernelviz.counterexamples.exact import ExactSpectrum
 from kernelviz.counterexamples.recomputed import RecomputedSample
 from kernelviz.counterexamples.tunable import Range, Tunable
 from kernelviz.inputs import Array, Rows
-from kernelviz.numerics.kernels import Gaussian
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.sample import Sample
 
 MAX_POINTS = 100
 

@@ -12,12 +12,12 @@ import numpy as np
 from kernelviz.counterexamples import exact
 from kernelviz.counterexamples.exact import ExactNystrom, ExactSpectrum
 from kernelviz.inputs import Array, Seed, as_points, frozen
-from kernelviz.numerics.fourier import Fourier
-from kernelviz.numerics.frame import Frame
-from kernelviz.numerics.kernels import Gaussian
-from kernelviz.numerics.nystrom import Nystrom
-from kernelviz.numerics.sample import Sample
-from kernelviz.numerics.spectrum import Complete, Norm
+from kernelviz.numerics.approximation.fourier import Fourier
+from kernelviz.numerics.approximation.frame import Frame
+from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.spectrum.spectra import Complete, Norm
 
 SHAKE = 1e-14
 

@@ -16,7 +16,7 @@ EASY_SITES = 4
 SACRIFICE = 0.02  # the share of its score that a case may pay for one site fewer
 
 
-def condense(case: Points, score: Score) -> Points:
+def merge_sites(case: Points, score: Score) -> Points:
     """`case` without the sites that it can spare: both optimisers crawl in many dimensions."""
     while len(case.sites) > EASY_SITES:
         reached = score(case)

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from kernelviz.inputs import Array, InputError, Seed, as_count, as_generator, as_positive
-from kernelviz.numerics.cholesky import pivoted_cholesky
-from kernelviz.numerics.kernels import Gaussian
+from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.linalg.cholesky import pivoted_cholesky
 
 MAX_POINTS = 10_000_000
 MAX_CLUSTERS = 20

@@ -8,9 +8,9 @@ from numpy.random import Generator
 
 from kernelviz.exercises.checking import Case, Mistake, exercise
 from kernelviz.inputs import Array
-from kernelviz.numerics.kernels import Gaussian
-from kernelviz.numerics.nystrom import Nystrom
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.approximation.sample import Sample
 
 Breaks = Callable[[Array], bool]
 

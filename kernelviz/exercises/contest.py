@@ -7,7 +7,7 @@ from numpy.random import Generator
 from kernelviz.data.scaling import standardize
 from kernelviz.exercises.checking import Case, exercise
 from kernelviz.inputs import Array
-from kernelviz.numerics.kernels import Gaussian
+from kernelviz.numerics.approximation.kernels import Gaussian
 
 
 @exercise(

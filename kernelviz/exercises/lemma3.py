@@ -6,9 +6,9 @@ from numpy.random import Generator
 
 from kernelviz.exercises.checking import Case, exercise
 from kernelviz.inputs import Array
-from kernelviz.numerics.perturbation import tilted
-from kernelviz.numerics.sample import Sample
-from kernelviz.numerics.sampling import typical_distances
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.perturbation.hs_distance import typical_distances
+from kernelviz.numerics.perturbation.tilt import tilted
 
 
 @exercise(

@@ -6,8 +6,8 @@ from numpy.random import Generator
 
 from kernelviz.exercises.checking import Case, exercise
 from kernelviz.inputs import Array
-from kernelviz.numerics.perturbation import Perturbation, tilted
-from kernelviz.numerics.riccati import Riccati
+from kernelviz.numerics.perturbation.riccati import Riccati
+from kernelviz.numerics.perturbation.tilt import Perturbation, tilted
 
 
 def _setting(rng: Generator) -> tuple[Array, Array, int]:

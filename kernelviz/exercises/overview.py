@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from kernelviz.exercises.checking import Case, exercise
 from kernelviz.inputs import Array
-from kernelviz.numerics.kernels import Gaussian
+from kernelviz.numerics.approximation.kernels import Gaussian
 
 
 def _apart(x: Array) -> Array:

@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist, pdist
 
 from kernelviz.exercises.checking import Case, exercise
 from kernelviz.inputs import Array
-from kernelviz.numerics.kernels import median_distance
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.kernels import median_distance
+from kernelviz.numerics.approximation.sample import Sample
 
 
 def _shares(sizes: Array) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kernelviz import _lazy
-from kernelviz.explorers.controls import (
+from kernelviz.explorers.machinery.controls import (
     Choice,
     LogSlider,
     NewDraw,
@@ -15,8 +15,8 @@ from kernelviz.explorers.controls import (
     Toggle,
     Upload,
 )
-from kernelviz.explorers.core import REGISTRY, Explorer, explorer
-from kernelviz.explorers.view import projector
+from kernelviz.explorers.machinery.core import REGISTRY, Explorer, explorer
+from kernelviz.explorers.machinery.view import projector
 
 
 def catalogue() -> dict[str, Callable[..., Explorer]]:

@@ -7,13 +7,13 @@ import numpy as np
 
 import kernelviz as kv
 from kernelviz.explorers import theorem4
-from kernelviz.explorers.controls import LogSlider, Progress, Slider, Task
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import LogSlider, Progress, Slider, Task
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import chain as figures
 from kernelviz.inputs import Array
-from kernelviz.numerics import rates as measuring
-from kernelviz.numerics.sample import Sample
-from kernelviz.proofs.verification import several
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.experiments import rates as measuring
+from kernelviz.proofs.ledger.verification import several
 
 LINKS = "chain.sampling", "lemma3", "theorem4.tilt", "chain.triangle", "lemma1", "chain.objective"
 RATE_POINTS = 1200  # a multiple of every r, so that the clusters are equal
@@ -67,7 +67,9 @@ def rates() -> Explorer:
     def compute(r: int, gap: float) -> dict[str, Any]:
         X, _ = kv.datasets.clusters(RATE_POINTS, r, gap, seed=0)
         shrunk = (measuring.tightened(X, r, (MS[0] / m) ** 0.5) for m in MS)
-        tight = [measuring.Trial(Sample(points, kv.Gaussian(sigma=1.0)), r) for points in shrunk]
+        tight = [
+            measuring.BothMethods(Sample(points, kv.Gaussian(sigma=1.0)), r) for points in shrunk
+        ]
         trials = {"fixed": tight[:1] * len(MS), "tightened": tight}
         tails = {name: [trial.tail for trial in row] for name, row in trials.items()}
         return {"ms": MS, "trials": trials, "tails": tails}

@@ -7,8 +7,8 @@ import numpy as np
 
 import kernelviz as kv
 from kernelviz.counterexamples import Found
-from kernelviz.explorers.controls import Choice, LogSlider, Slider
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Choice, LogSlider, Slider
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import conjecture as figures
 from kernelviz.inputs import Array, InputError
 

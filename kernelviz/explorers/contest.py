@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from kernelviz.explorers.controls import Choice, NewDraw, Progress, Slider, Task, Toggle
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Choice, NewDraw, Progress, Slider, Task, Toggle
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import contest as figures
-from kernelviz.numerics.contest import COSTS, DRAWS, Contest
-from kernelviz.numerics.methods import LANDMARK_METHODS
+from kernelviz.numerics.approximation.methods import LANDMARK_METHODS
+from kernelviz.numerics.experiments.contest import COSTS, DRAWS, Contest
 
 DATA = "iris", "wine", "breast_cancer", "digits"
 PRESETS: dict[str, dict[str, Any]] = {

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.explorers.controls import Choice, Control, LogSlider, NewDraw, Slider
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Choice, Control, LogSlider, NewDraw, Slider
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import lemma1 as figures
-from kernelviz.figures.boundaries import GRID
+from kernelviz.figures.pieces.boundaries import GRID
 from kernelviz.inputs import Array
-from kernelviz.numerics.labels import as_labels
-from kernelviz.numerics.losses import LOSSES
-from kernelviz.numerics.machine import Machine
-from kernelviz.numerics.one_point import OnePoint
-from kernelviz.numerics.sample import Sample
-from kernelviz.proofs.case import Case
-from kernelviz.proofs.learning import Learning
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning.labels import as_labels
+from kernelviz.numerics.learning.losses import LOSSES
+from kernelviz.numerics.learning.machine import Machine
+from kernelviz.numerics.learning.one_point import OnePoint
+from kernelviz.proofs.subjects.learning import Learning
+from kernelviz.proofs.subjects.quantities import Quantities
 
 N = 120
 MAX_RANK = 24
@@ -108,7 +108,9 @@ def machines() -> Explorer:
     def compute(m: int, r: int, lam: float, C: float, loss: str, seed: int) -> dict[str, Any]:
         (sample, y), ell = _moons(), LOSSES[loss](C)
         approx = sample.nystrom(m, r, seed)
-        task = Learning(Case(approx), as_labels(y, ell, N), lam)  # one training for both checks
+        task = Learning(
+            Quantities(approx), as_labels(y, ell, N), lam
+        )  # one training for both checks
         return {
             "sample": sample,
             "y": y,

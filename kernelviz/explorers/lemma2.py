@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.explorers.controls import Control, NewDraw, Slider
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Control, NewDraw, Slider
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import lemma2 as figures
 from kernelviz.inputs import Array, frozen
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.sample import Sample
 
 GRID = frozen(np.linspace(-figures.REACH, figures.REACH, 301))
 SMALLEST = 1e-8  # of an eigenvalue of K̂ that the slider r may reach

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.explorers.controls import Slider
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Slider
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.explorers.theorem4 import PRESETS, clustered, dials
 from kernelviz.figures import lemma3 as figures
 from kernelviz.inputs import Array, as_generator, frozen
-from kernelviz.numerics.landmarks import choose_landmarks
-from kernelviz.numerics.linalg import upward
-from kernelviz.numerics.sample import Sample
-from kernelviz.numerics.sampling import running_distances, typical_distances
-from kernelviz.proofs.case import Case
+from kernelviz.numerics.approximation.landmarks import choose_landmarks
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.linalg.symmetric import upward
+from kernelviz.numerics.perturbation.hs_distance import running_distances, typical_distances
 from kernelviz.proofs.lemma4 import separated
+from kernelviz.proofs.subjects.quantities import Quantities
 
 LEAD = 2.5  # how far the route runs before the first cluster and after the last
 
@@ -38,7 +38,7 @@ def blocks() -> Explorer:
     def compute(m: int, r: int, gap: float, seed: int) -> dict[str, Any]:
         sample = clustered(r, gap)
         approx = sample.nystrom(m, r, seed)
-        pair, corner = Case(approx).perturbation, approx.E[: figures.SHOWN, : figures.SHOWN]
+        pair, corner = Quantities(approx).perturbation, approx.E[: figures.SHOWN, : figures.SHOWN]
         return _against_m(sample, seed) | {
             "sample": sample,
             "approx": approx,

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.explorers.controls import Slider
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Slider
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import lemma4 as figures
 from kernelviz.inputs import Array
-from kernelviz.numerics.perturbation import Perturbation
+from kernelviz.numerics.perturbation.tilt import Perturbation
 from kernelviz.proofs.lemma4 import separated
 
 GAPS = np.linspace(0, 1, 201)

@@ -7,12 +7,12 @@ import numpy as np
 
 import kernelviz as kv
 from kernelviz.explorers import theorem4
-from kernelviz.explorers.controls import NewDraw, Slider
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import NewDraw, Slider
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import overview as figures
 from kernelviz.inputs import Array, frozen
-from kernelviz.numerics.linalg import upward
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.linalg.symmetric import upward
 
 GRID = frozen(np.linspace(*figures.LINE, 240)[:, None])
 N = 180  # a point for each pixel of a matrix, and no more: each move forms ZZᵀ and finds its error

@@ -9,7 +9,7 @@ import kernelviz as kv
 from kernelviz.data import bundled, scaling
 from kernelviz.data.dataset import Dataset
 from kernelviz.data.targets import targets
-from kernelviz.explorers.controls import (
+from kernelviz.explorers.machinery.controls import (
     Choice,
     Control,
     LogSlider,
@@ -21,12 +21,12 @@ from kernelviz.explorers.controls import (
     Toggle,
     Upload,
 )
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import own_data as figures
 from kernelviz.inputs import InputError, Rows, as_generator
-from kernelviz.numerics import advice, sizing
-from kernelviz.numerics.kernels import Gaussian, median_distance
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.kernels import Gaussian, median_distance
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.experiments import advice, sizing
 
 LIVE_ROWS = 1000  # a larger table is explored through this many random rows
 NO_LABEL = "(no label)"

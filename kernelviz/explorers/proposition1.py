@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.explorers.controls import LogSlider, NewDraw, Slider, Steps
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import LogSlider, NewDraw, Slider, Steps
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import proposition1 as figures
 from kernelviz.inputs import Array, frozen
-from kernelviz.numerics.fitting import log_gamma
-from kernelviz.numerics.sample import Sample
-from kernelviz.numerics.spans import fit_waves
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning.fitting import log_gamma
+from kernelviz.numerics.learning.spans import fit_waves
 
 GRID = frozen(np.linspace(-figures.REACH, figures.REACH, 241))
 COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, figures.MOST_WAVES)

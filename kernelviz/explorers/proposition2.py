@@ -7,13 +7,13 @@ import numpy as np
 
 import kernelviz as kv
 from kernelviz.data.line import CENTRES, SIZES
-from kernelviz.explorers.controls import LogSlider, NewDraw, Slider, Toggle
-from kernelviz.explorers.core import Explorer, explorer
 from kernelviz.explorers.lemma2 import dials, line
+from kernelviz.explorers.machinery.controls import LogSlider, NewDraw, Slider, Toggle
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import proposition2 as figures
 from kernelviz.inputs import Array, frozen
-from kernelviz.numerics.sample import Sample
-from kernelviz.numerics.spans import fit_eigenfunctions
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning.spans import fit_eigenfunctions
 
 GRID = frozen(np.linspace(-figures.REACH, figures.REACH, 321))
 

@@ -7,14 +7,22 @@ from typing import Any
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.explorers.controls import Control, LogSlider, NewDraw, Progress, Slider, Steps, Task
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import (
+    Control,
+    LogSlider,
+    NewDraw,
+    Progress,
+    Slider,
+    Steps,
+    Task,
+)
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import theorem2 as figures
-from kernelviz.figures.boundaries import GRID
+from kernelviz.figures.pieces.boundaries import GRID
 from kernelviz.inputs import Array
-from kernelviz.numerics.population import Draw, Population
-from kernelviz.numerics.sample import Sample
-from kernelviz.proofs.frequency import Frequency
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning.population import Draw, Population
+from kernelviz.proofs.ledger.frequency import Frequency
 
 M = 600
 LAM = 0.1

@@ -7,11 +7,11 @@ import numpy as np
 
 import kernelviz as kv
 from kernelviz.explorers import lemma2, theorem4
-from kernelviz.explorers.controls import Choice
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Choice
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import theorem3 as figures
 from kernelviz.inputs import Array, frozen
-from kernelviz.numerics import error_operator
+from kernelviz.numerics.perturbation import error_operator
 
 WORST = "the worst"
 FUNCTIONS = [WORST, "φ₁", "φ₂", "φ₃", "φ₄", "φ₅", "φ₆"]

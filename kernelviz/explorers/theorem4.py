@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 import kernelviz as kv
-from kernelviz.explorers.controls import Control, NewDraw, Slider
-from kernelviz.explorers.core import Explorer, explorer
+from kernelviz.explorers.machinery.controls import Control, NewDraw, Slider
+from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import theorem4 as figures
 from kernelviz.inputs import Array, frozen
-from kernelviz.numerics.nystrom import Nystrom
-from kernelviz.numerics.sample import Sample
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.approximation.sample import Sample
 
 N = 600
 THINNED = np.s_[::2]  # the rows that are drawn: still more than a panel has pixels

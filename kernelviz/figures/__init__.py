@@ -3,7 +3,7 @@
 from typing import Any
 
 from kernelviz import _lazy
-from kernelviz.figures.picture import Picture, drawing, still
+from kernelviz.figures.canvas.picture import Picture, drawing, still
 
 
 def __getattr__(name: str) -> Any:

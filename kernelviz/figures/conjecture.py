@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from kernelviz.figures import style
-from kernelviz.figures.picture import Update, drawing, still
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.pieces import Curve, Readout, stepped
 from kernelviz.figures.style import number, thick
-from kernelviz.proofs.checks import Verdict
+from kernelviz.proofs.ledger.checks import Verdict
 
 
 @still(height=230)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
-from kernelviz.figures.picture import Update, drawing, still
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.pieces import Curve, Label, Readout, legend, log_axis
 from kernelviz.figures.style import number, thick
 

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from kernelviz.figures import style
-from kernelviz.figures.boundaries import Boundaries, Boundary
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lines import traces
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import Bars, Curve, Label, Readout, legend, log_axis
+from kernelviz.figures.pieces.boundaries import Boundaries, Boundary
 from kernelviz.figures.style import Role, number, thick
 
 Z = np.linspace(-3, 4, 281)  # the values at which a loss is drawn

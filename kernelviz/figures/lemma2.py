@@ -8,8 +8,8 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lines import cross, stems, traces
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import Bars, Curve, Heatmap, Label, Readout, legend
 from kernelviz.figures.style import Role, thick
 

@@ -9,10 +9,9 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
-from kernelviz.figures.heatmap import signed_log
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lemma4 import Separation
 from kernelviz.figures.lines import cross
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import (
     Curve,
     Heatmap,
@@ -24,6 +23,7 @@ from kernelviz.figures.pieces import (
     number_cells,
     panels,
 )
+from kernelviz.figures.pieces.heatmap import signed_log
 from kernelviz.figures.style import number, thick
 from kernelviz.figures.theorem4 import MAX_RANK, SHOWN, Hypothesis
 

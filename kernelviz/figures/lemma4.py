@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from kernelviz.figures import style
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lines import traces
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import Condition, Curve, Inequality, Label, Readout, panels
 from kernelviz.figures.style import Role, number, subscript, thick
-from kernelviz.numerics.perturbation import Perturbation
+from kernelviz.numerics.perturbation.tilt import Perturbation
 
 TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.array([np.cos(TURN), np.sin(TURN)])

@@ -8,8 +8,8 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lines import traces
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import Curve, FittedPoints, Heatmap, Readout, Spectrum, legend
 from kernelviz.figures.style import number, thick
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
 from kernelviz.figures import style
-from kernelviz.figures.picture import still
+from kernelviz.figures.canvas.picture import still
 from kernelviz.figures.style import Role, thick
 
 ROOT = r"$1/\sqrt{m}$"

@@ -12,7 +12,7 @@ from matplotlib.font_manager import findfont, get_font
 from matplotlib.patches import Rectangle
 
 from kernelviz.figures import style
-from kernelviz.figures.picture import Update, drawing, still
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.pieces import Curve, Readout, log_axis
 from kernelviz.figures.style import number, thick
 

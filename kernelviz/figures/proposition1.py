@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lines import stems, traces
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import Curve, Readout, legend, log_axis
-from kernelviz.figures.regression import TwoRoutes
+from kernelviz.figures.pieces.regression import TwoRoutes
 from kernelviz.figures.style import number, thick
 
 REACH = 6.0  # of the line, on each side of 0

@@ -8,10 +8,10 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lines import traces
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import Curve, Heatmap, legend
-from kernelviz.figures.regression import TwoRoutes
+from kernelviz.figures.pieces.regression import TwoRoutes
 from kernelviz.figures.style import Role, number, thick
 
 ROWS = 5  # features of each kind

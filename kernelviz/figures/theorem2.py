@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
-from kernelviz.figures.boundaries import Boundaries, Boundary
-from kernelviz.figures.picture import Update, drawing, still
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.pieces import Bars, Curve, Label, Readout, legend, log_axis
+from kernelviz.figures.pieces.boundaries import Boundaries, Boundary
 from kernelviz.figures.style import number, thick
 
 RISKS = 1e-4, 0.5  # the range of every axis of excess risk

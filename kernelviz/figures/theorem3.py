@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
-from kernelviz.figures.heatmap import signed_log
+from kernelviz.figures.canvas.picture import Update, drawing, still
 from kernelviz.figures.lemma2 import Rug
 from kernelviz.figures.lines import stems
-from kernelviz.figures.picture import Update, drawing, still
 from kernelviz.figures.pieces import Curve, Heatmap, Readout, legend, number_cells
+from kernelviz.figures.pieces.heatmap import signed_log
 from kernelviz.figures.style import number, thick
 from kernelviz.figures.theorem4 import MAX_RANK, SHOWN
 

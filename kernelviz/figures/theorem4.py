@@ -8,9 +8,8 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
-from kernelviz.figures.heatmap import signed_log
+from kernelviz.figures.canvas.picture import Update, drawing
 from kernelviz.figures.lines import cross
-from kernelviz.figures.picture import Update, drawing
 from kernelviz.figures.pieces import (
     Condition,
     FittedPoints,
@@ -22,6 +21,7 @@ from kernelviz.figures.pieces import (
     number_cells,
     panels,
 )
+from kernelviz.figures.pieces.heatmap import signed_log
 from kernelviz.figures.style import number
 
 SHOWN = 10  # the eigenfunctions φ₁, …, φ₁₀ that the small matrices show

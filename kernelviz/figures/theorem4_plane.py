@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kernelviz.figures import style
-from kernelviz.figures.picture import still
+from kernelviz.figures.canvas.picture import still
 from kernelviz.figures.pieces import log_axis
 from kernelviz.figures.style import Role, number, thick
 

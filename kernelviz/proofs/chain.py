@@ -2,9 +2,16 @@
 
 import math
 
-from kernelviz.proofs.case import Case, bounded, matrix_scale, on_rows, uniform, wide_gap
-from kernelviz.proofs.claims import Pair, claim
-from kernelviz.proofs.estimate import Estimate
+from kernelviz.proofs.ledger.claims import Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.quantities import (
+    Quantities,
+    bounded,
+    matrix_scale,
+    on_rows,
+    uniform,
+    wide_gap,
+)
 
 ASSUMED = on_rows, bounded, wide_gap
 
@@ -15,7 +22,7 @@ def sampling_bound(n: int, m: int) -> float:
     return t / m + math.sqrt(t / m)
 
 
-def error_bound(case: Case) -> Estimate | None:
+def error_bound(case: Quantities) -> Estimate | None:
     """λ_{r+1} plus N times Theorem 4's bound."""
     return None if case.bound is None else case.n * (case.mu(case.r + 1) + case.bound)
 
@@ -27,7 +34,7 @@ def error_bound(case: Case) -> Estimate | None:
     given=ASSUMED,
     scale=matrix_scale,
 )
-def chain(case: Case) -> Pair:
+def chain(case: Quantities) -> Pair:
     return case.error, error_bound(case)
 
 
@@ -38,7 +45,7 @@ def chain(case: Case) -> Pair:
     given=[uniform, bounded],
     chance=True,
 )
-def sampling(case: Case) -> Pair:
+def sampling(case: Quantities) -> Pair:
     return case.h, sampling_bound(case.n, case.m)
 
 
@@ -48,7 +55,7 @@ def sampling(case: Case) -> Pair:
     "‖K − K̂_r‖₂ ≤ λ_{r+1} + ‖K_r − K̂_r‖₂",
     scale=matrix_scale,
 )
-def triangle(case: Case) -> Pair:
+def triangle(case: Quantities) -> Pair:
     return case.error, case.n * case.mu(case.r + 1) + case.subspace_error
 
 
@@ -58,5 +65,5 @@ def triangle(case: Case) -> Pair:
     "λ_{r+1} ≤ ‖K − K̂_r‖₂",
     scale=matrix_scale,
 )
-def floor(case: Case) -> Pair:
+def floor(case: Quantities) -> Pair:
     return case.n * case.mu(case.r + 1), case.error

@@ -6,24 +6,24 @@ Numerical Analysis 7 (1970): the sin θ theorem, with its residual bounded by h.
 
 import numpy as np
 
-from kernelviz.proofs.case import Case, exceeds, over
-from kernelviz.proofs.claims import Obstacle, Pair, claim
-from kernelviz.proofs.estimate import Estimate
+from kernelviz.proofs.ledger.claims import Obstacle, Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.quantities import Quantities, exceeds, over
 
 
-def _sines(case: Case) -> Estimate:
+def _sines(case: Quantities) -> Estimate:
     return Estimate(np.linalg.norm(case.approx.A[case.r :]), case.skew)
 
 
-def _next_hat(case: Case) -> Estimate:
+def _next_hat(case: Quantities) -> Estimate:
     return Estimate(case.mu_hat[-1], case.noise)
 
 
-def separated(case: Case) -> Obstacle | None:
+def separated(case: Quantities) -> Obstacle | None:
     return exceeds(case.mu(case.r), _next_hat(case), ("λ_r/N", "λ̂_{r+1}/m"))
 
 
-def some_gap(case: Case) -> Obstacle | None:
+def some_gap(case: Quantities) -> Obstacle | None:
     return exceeds(case.gap, case.h, ("Δ", "h"))
 
 
@@ -33,7 +33,7 @@ def some_gap(case: Case) -> Obstacle | None:
     "‖sin θ‖_F ≤ h/(λ_r/N − λ̂_{r+1}/m)",
     given=[separated],
 )
-def theorem(case: Case) -> Pair:
+def theorem(case: Quantities) -> Pair:
     return _sines(case), over(case.h, case.mu(case.r) - _next_hat(case))
 
 
@@ -43,5 +43,5 @@ def theorem(case: Case) -> Pair:
     "‖sin θ‖_F ≤ h/(Δ − h)",
     given=[some_gap],
 )
-def with_gap(case: Case) -> Pair:
+def with_gap(case: Quantities) -> Pair:
     return _sines(case), over(case.h, case.gap - case.h)

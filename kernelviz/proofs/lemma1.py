@@ -5,13 +5,13 @@ maximum, the dual solution of f*_m, since that is the only point at which it use
 a slope of the loss, which the appendix writes as α∘y.
 """
 
-from kernelviz.numerics.linalg import EPS
-from kernelviz.numerics.machine import Machine
+from kernelviz.numerics.learning.machine import Machine
+from kernelviz.numerics.linalg.symmetric import EPS
 from kernelviz.proofs import chain
-from kernelviz.proofs.checks import Sides, entries
-from kernelviz.proofs.claims import Hypothesis, Pair, claim
-from kernelviz.proofs.estimate import Estimate
-from kernelviz.proofs.learning import Learning, objective_scale, optimum
+from kernelviz.proofs.ledger.checks import Sides, entries
+from kernelviz.proofs.ledger.claims import Hypothesis, Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.learning import Learning, objective_scale, optimum
 
 
 def _against_dual(machine: Machine, dual: Estimate) -> Pair:

@@ -1,9 +1,9 @@
 """Lemma 2: the entries of K̂_r and K_r are inner products of projected kernel functions."""
 
-from kernelviz.proofs.case import Case, matrix_scale
-from kernelviz.proofs.checks import Sides
-from kernelviz.proofs.claims import claim
-from kernelviz.proofs.matrices import routes, same
+from kernelviz.proofs.ledger.checks import Sides
+from kernelviz.proofs.ledger.claims import claim
+from kernelviz.proofs.subjects.matrices import routes, same
+from kernelviz.proofs.subjects.quantities import Quantities, matrix_scale
 
 
 @claim(
@@ -13,7 +13,7 @@ from kernelviz.proofs.matrices import routes, same
     identity=True,
     scale=matrix_scale,
 )
-def approximate(case: Case) -> Sides:
+def approximate(case: Quantities) -> Sides:
     return same(routes(case).K_hat_r, *routes(case).projected_hat)
 
 
@@ -24,5 +24,5 @@ def approximate(case: Case) -> Sides:
     identity=True,
     scale=matrix_scale,
 )
-def exact(case: Case) -> Sides:
+def exact(case: Quantities) -> Sides:
     return same(routes(case).K_r, *routes(case).projected)

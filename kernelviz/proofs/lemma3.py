@@ -3,37 +3,37 @@
 import numpy as np
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.blocks import block_size, map_blocks
-from kernelviz.numerics.perturbation import tilted
+from kernelviz.numerics.linalg.blocks import block_size, map_blocks
+from kernelviz.numerics.perturbation.tilt import tilted
 from kernelviz.proofs import lemma4
-from kernelviz.proofs.case import Case, on_rows, operator_scale, over, wide_gap
-from kernelviz.proofs.checks import Sides, entries
-from kernelviz.proofs.claims import Pair, claim
-from kernelviz.proofs.estimate import Estimate
+from kernelviz.proofs.ledger.checks import Sides, entries
+from kernelviz.proofs.ledger.claims import Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.quantities import Quantities, on_rows, operator_scale, over, wide_gap
 
 ASSUMED = on_rows, wide_gap
 ROOT2 = 2**0.5
 
 
-def _delta(case: Case) -> Estimate:
+def _delta(case: Quantities) -> Estimate:
     pair = case.perturbation
     return case.gap - case.length(pair.E11) - case.length(pair.E22)
 
 
-def _gamma(case: Case) -> Estimate:
+def _gamma(case: Quantities) -> Estimate:
     return Estimate(case.perturbation.gamma, case.noise)
 
 
-def _repaired(case: Case) -> Estimate | None:
+def _repaired(case: Quantities) -> Estimate | None:
     return over(ROOT2 * case.h, case.gap - ROOT2 * case.h)
 
 
-def _squared_scale(case: Case) -> float:
+def _squared_scale(case: Quantities) -> float:
     return case.sample.peak**2
 
 
 @claim("lemma3", "The tilt is small when the gap is wide", "‖P‖_F ≤ 2h/(Δ − h)", given=ASSUMED)
-def lemma(case: Case) -> Pair:
+def lemma(case: Quantities) -> Pair:
     return case.P_frobenius, case.p
 
 
@@ -44,7 +44,7 @@ def lemma(case: Case) -> Pair:
     given=[on_rows],
     identity=True,
 )
-def expansion(case: Case) -> Sides:
+def expansion(case: Quantities) -> Sides:
     return entries(case.approx.A.T @ case.approx.A, np.eye(case.r), case.skew)
 
 
@@ -56,7 +56,7 @@ def expansion(case: Case) -> Sides:
     identity=True,
     scale=operator_scale,
 )
-def eigenvectors(case: Case) -> Sides:
+def eigenvectors(case: Quantities) -> Sides:
     A, error = case.approx.A, case.noise * (1 + (case.mu_hat[0] / case.mu_hat[-2]) ** 0.5)
     return entries(case.perturbation.perturbed @ A, A * case.mu_hat[:-1], error)
 
@@ -69,7 +69,7 @@ def eigenvectors(case: Case) -> Sides:
     identity=True,
     scale=_squared_scale,
 )
-def distance(case: Case) -> Pair:
+def distance(case: Quantities) -> Pair:
     sample, points = case.sample, case.approx.points
     whole = np.vdot(sample.K, sample.K) if case.dense else sample.spectrum.frobenius2()
 
@@ -89,7 +89,7 @@ def distance(case: Case) -> Pair:
     identity=True,
     scale=_squared_scale,
 )
-def blocks(case: Case) -> Pair:
+def blocks(case: Quantities) -> Pair:
     pair = case.perturbation
     return case.length(pair.E11) ** 2 + case.length(pair.E22) ** 2 + 2 * _gamma(
         case
@@ -97,7 +97,7 @@ def blocks(case: Case) -> Pair:
 
 
 @claim("lemma3.gamma", "The off-diagonal block is no larger than E", "γ ≤ h", scale=operator_scale)
-def gamma(case: Case) -> Pair:
+def gamma(case: Quantities) -> Pair:
     return _gamma(case), case.h
 
 
@@ -107,7 +107,7 @@ def gamma(case: Case) -> Pair:
     "Δ − h ≤ δ",
     given=ASSUMED,
 )
-def delta_printed(case: Case) -> Pair:
+def delta_printed(case: Quantities) -> Pair:
     return case.gap - case.h, _delta(case)
 
 
@@ -117,7 +117,7 @@ def delta_printed(case: Case) -> Pair:
     "Δ − √2·h ≤ δ",
     scale=operator_scale,
 )
-def delta(case: Case) -> Pair:
+def delta(case: Quantities) -> Pair:
     return case.gap - ROOT2 * case.h, _delta(case)
 
 
@@ -127,12 +127,12 @@ def delta(case: Case) -> Pair:
     "Δ − 2h ≤ δ − 2γ",
     scale=operator_scale,
 )
-def room(case: Case) -> Pair:
+def room(case: Quantities) -> Pair:
     return case.gap - 2 * case.h, _delta(case) - 2 * _gamma(case)
 
 
 @claim("lemma3.ratio", "Lemma 4's bound, in terms of h", "2γ/δ ≤ √2·h/(Δ − √2·h)", given=ASSUMED)
-def ratio(case: Case) -> Pair:
+def ratio(case: Quantities) -> Pair:
     return over(2 * _gamma(case), _delta(case)), _repaired(case)
 
 
@@ -142,7 +142,7 @@ def ratio(case: Case) -> Pair:
     "√2·h/(Δ − √2·h) ≤ 2h/(Δ − h)",
     given=ASSUMED,
 )
-def constant(case: Case) -> Pair:
+def constant(case: Quantities) -> Pair:
     return _repaired(case), case.p
 
 
@@ -152,7 +152,7 @@ def constant(case: Case) -> Pair:
     "max |λ̂ᵢ/m − λᵢ/N| ≤ h",
     scale=operator_scale,
 )
-def weyl(case: Case) -> Pair:
+def weyl(case: Quantities) -> Pair:
     moved = abs(case.mu_hat - case.approx.frame.values[: case.r + 1]).max()
     return Estimate(moved, case.noise), case.h
 
@@ -164,16 +164,16 @@ def weyl(case: Case) -> Pair:
     given=ASSUMED,
     identity=True,
 )
-def top(case: Case) -> Sides:
+def top(case: Quantities) -> Sides:
     error = _angle_error(case) * (1 + float(np.vdot(case.P, case.P)))
     return entries(lemma4.tangents(case.perturbation), case.P, error)
 
 
-def _angle_error(case: Case) -> float:
+def _angle_error(case: Quantities) -> float:
     return case.skew + lemma4.angle_error(case.perturbation)
 
 
-def _formula(case: Case) -> Array:
+def _formula(case: Quantities) -> Array:
     """The coordinates of (Φ + Φ̄P)(I + PᵀP)^(−1/2)."""
     return tilted(lemma4.tangents(case.perturbation))
 
@@ -185,7 +185,7 @@ def _formula(case: Case) -> Array:
     given=ASSUMED,
     identity=True,
 )
-def basis_printed(case: Case) -> Pair:
+def basis_printed(case: Quantities) -> Pair:
     A, formula = case.approx.A, _formula(case)
     aligned = A * np.copysign(1.0, np.einsum("ij,ij->j", A, formula))
     spacings = -np.diff([case.mu_hat, case.approx.frame.values[: case.r + 1]])
@@ -200,7 +200,7 @@ def basis_printed(case: Case) -> Pair:
     given=ASSUMED,
     identity=True,
 )
-def basis(case: Case) -> Pair:
+def basis(case: Quantities) -> Pair:
     A, formula = case.approx.A, _formula(case)
     left, _, right = np.linalg.svd(formula.T @ A)
     return Estimate(np.linalg.norm(A - formula @ left @ right), case.r * _angle_error(case)), 0.0

@@ -3,12 +3,12 @@
 import numpy as np
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.perturbation import Perturbation, tilted
-from kernelviz.numerics.riccati import Riccati
-from kernelviz.proofs.case import exceeds, over
-from kernelviz.proofs.checks import Sides, entries
-from kernelviz.proofs.claims import Inapplicable, Obstacle, Pair, claim
-from kernelviz.proofs.estimate import Estimate
+from kernelviz.numerics.perturbation.riccati import Riccati
+from kernelviz.numerics.perturbation.tilt import Perturbation, tilted
+from kernelviz.proofs.ledger.checks import Sides, entries
+from kernelviz.proofs.ledger.claims import Inapplicable, Obstacle, Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.quantities import exceeds, over
 
 
 def gamma(pair: Perturbation) -> Estimate:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from kernelviz.numerics.machine import Machine
-from kernelviz.numerics.sinusoid import Sinusoid
-from kernelviz.numerics.spans import phase_rounding
-from kernelviz.proofs.checks import Sides, entries
-from kernelviz.proofs.claims import Pair, claim
-from kernelviz.proofs.estimate import Estimate
-from kernelviz.proofs.learning import (
+from kernelviz.numerics.learning.machine import Machine
+from kernelviz.numerics.learning.sinusoid import Sinusoid
+from kernelviz.numerics.learning.spans import phase_rounding
+from kernelviz.proofs.ledger.checks import Sides, entries
+from kernelviz.proofs.ledger.claims import Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.learning import (
     PROBED_ROWS,
     WaveLearning,
     Waves,

@@ -3,13 +3,12 @@
 import numpy as np
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.custom import Precomputed
-from kernelviz.numerics.fitting import expansion_rounding
-from kernelviz.proofs.case import Case
-from kernelviz.proofs.checks import Sides, entries
-from kernelviz.proofs.claims import Pair, claim
-from kernelviz.proofs.estimate import Estimate
-from kernelviz.proofs.learning import (
+from kernelviz.numerics.approximation.custom import Precomputed
+from kernelviz.numerics.learning.fitting import expansion_rounding
+from kernelviz.proofs.ledger.checks import Sides, entries
+from kernelviz.proofs.ledger.claims import Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.learning import (
     PROBED_ROWS,
     Learning,
     disagreement,
@@ -17,20 +16,21 @@ from kernelviz.proofs.learning import (
     optimum,
     probes,
 )
+from kernelviz.proofs.subjects.quantities import Quantities
 
 
-def _fixed_function(case: Case) -> tuple[Array, Array]:
+def _fixed_function(case: Quantities) -> tuple[Array, Array]:
     """Weights w with no zero among them, and Σ wⱼφ̂ⱼ as coefficients on the κ(x̂ₛ,·)."""
     w = np.linspace(1, 2, case.r) / case.r**0.5
     return w, case.approx.weights @ w
 
 
-def _rounding(case: Case) -> tuple[float, float]:
+def _rounding(case: Quantities) -> tuple[float, float]:
     """The most that rounding does to a value of some φ̂ⱼ, and to its squared norm."""
     return np.max([expansion_rounding(case.approx, c) for c in case.approx.weights.T], axis=0)
 
 
-def _both_ways(case: Case) -> tuple[Array, Array]:
+def _both_ways(case: Quantities) -> tuple[Array, Array]:
     """K_b and the features z_n, at the probed rows."""
     sample, approx, X = case.sample, case.approx, probes(case.sample)
     K_b = sample.kernel.matrix(X, approx.points)
@@ -39,7 +39,7 @@ def _both_ways(case: Case) -> tuple[Array, Array]:
     return K_b, approx.features(X)
 
 
-def _value_scale(case: Case) -> float:
+def _value_scale(case: Quantities) -> float:
     return case.sample.peak**0.5
 
 
@@ -61,7 +61,7 @@ def proposition(task: Learning) -> Pair:
     identity=True,
     scale=lambda case: case.sample.peak**1.5,
 )
-def eigenfunctions(case: Case) -> Sides:
+def eigenfunctions(case: Quantities) -> Sides:
     (K_b, Z), approx = _both_ways(case), case.approx
     error = 4 * case.sample.peak * _rounding(case)[0]
     return entries(K_b @ (approx.K_hat @ approx.weights) / case.m, Z * case.mu_hat[:-1], error)
@@ -74,13 +74,13 @@ def eigenfunctions(case: Case) -> Sides:
     identity=True,
     scale=_value_scale,
 )
-def values(case: Case) -> Sides:
+def values(case: Quantities) -> Sides:
     (K_b, Z), (w, c) = _both_ways(case), _fixed_function(case)
     return entries(K_b @ c, Z @ w, w.sum() * _rounding(case)[0])
 
 
 @claim("proposition2.orthonormal", "The φ̂ⱼ are orthonormal", "⟨φ̂ᵢ, φ̂ⱼ⟩ = δᵢⱼ", identity=True)
-def orthonormal(case: Case) -> Sides:
+def orthonormal(case: Quantities) -> Sides:
     weights = case.approx.weights
     return entries(weights.T @ case.approx.K_hat @ weights, np.eye(case.r), _rounding(case)[1])
 
@@ -91,7 +91,7 @@ def orthonormal(case: Case) -> Sides:
     "‖Σ wⱼφ̂ⱼ‖² = ‖w‖²",
     identity=True,
 )
-def norm(case: Case) -> Pair:
+def norm(case: Quantities) -> Pair:
     w, c = _fixed_function(case)
     return Estimate(c @ case.approx.K_hat @ c, expansion_rounding(case.approx, c)[1]), float(w @ w)
 

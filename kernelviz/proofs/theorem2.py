@@ -10,17 +10,17 @@ from typing import cast
 
 import numpy as np
 
-from kernelviz.numerics.machine import Machine
-from kernelviz.numerics.population import Member
-from kernelviz.proofs import case, risks
-from kernelviz.proofs.checks import number
-from kernelviz.proofs.claims import Inapplicable, Obstacle, Pair, Undecided, claim
-from kernelviz.proofs.estimate import Estimate, maximum
-from kernelviz.proofs.learning import Deviation, Risk, objective_scale
+from kernelviz.numerics.learning.machine import Machine
+from kernelviz.numerics.learning.population import Member
+from kernelviz.proofs.ledger.checks import number
+from kernelviz.proofs.ledger.claims import Inapplicable, Obstacle, Pair, Undecided, claim
+from kernelviz.proofs.ledger.estimate import Estimate, maximum
+from kernelviz.proofs.subjects import quantities, risks
+from kernelviz.proofs.subjects.learning import Deviation, Risk, objective_scale
 
 
 def bounded(risk: Risk) -> Obstacle | None:
-    return case.bounded(cast(case.Case, risk.population))
+    return quantities.bounded(cast(quantities.Quantities, risk.population))
 
 
 def small_at_zero(risk: Risk) -> Obstacle | None:

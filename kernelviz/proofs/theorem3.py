@@ -7,23 +7,23 @@ Steps about a maximum are taken at the unit vector u that attains it, with f = �
 import numpy as np
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.linalg import spectral_norm, triangular
-from kernelviz.numerics.spectrum import Complete
-from kernelviz.proofs.case import Case, matrix_scale, operator_scale
-from kernelviz.proofs.checks import Sides, entries
-from kernelviz.proofs.claims import Pair, Undecided, claim
-from kernelviz.proofs.estimate import Estimate
-from kernelviz.proofs.matrices import routes, same
+from kernelviz.numerics.linalg.symmetric import spectral_norm, triangular
+from kernelviz.numerics.spectrum.spectra import Complete
+from kernelviz.proofs.ledger.checks import Sides, entries
+from kernelviz.proofs.ledger.claims import Pair, Undecided, claim
+from kernelviz.proofs.ledger.estimate import Estimate
+from kernelviz.proofs.subjects.matrices import routes, same
+from kernelviz.proofs.subjects.quantities import Quantities, matrix_scale, operator_scale
 
 WHOLE_ROWS = 2000  # up to here K is formed, for the steps that use all of its eigenvectors
 
 
-def _both_families(case: Case) -> Array:
+def _both_families(case: Quantities) -> Array:
     """The coordinates of φ₁, …, φ_r, then of φ̂₁, …, φ̂_r. They span the range of ΔH."""
     return np.hstack([np.eye(len(case.approx.A), case.r), case.approx.A])
 
 
-def _coordinates(case: Case) -> Array:
+def _coordinates(case: Quantities) -> Array:
     """√λⱼ Vᵢⱼ for every λⱼ > 0."""
     spectrum = case.sample.spectrum
     if case.n > WHOLE_ROWS or not isinstance(spectrum, Complete):
@@ -38,7 +38,7 @@ def _coordinates(case: Case) -> Array:
     identity=True,
     scale=matrix_scale,
 )
-def theorem(case: Case) -> Pair:
+def theorem(case: Quantities) -> Pair:
     return Estimate(routes(case).norm, case.matrix_noise), case.n * case.operator_error
 
 
@@ -49,7 +49,7 @@ def theorem(case: Case) -> Pair:
     identity=True,
     scale=matrix_scale,
 )
-def difference(case: Case) -> Sides:
+def difference(case: Quantities) -> Sides:
     (exact, error), (hat, hat_error) = routes(case).projected, routes(case).projected_hat
     return same(routes(case).difference, exact - hat, error + hat_error)
 
@@ -61,7 +61,7 @@ def difference(case: Case) -> Sides:
     identity=True,
     scale=matrix_scale,
 )
-def reproducing(case: Case) -> Sides:
+def reproducing(case: Quantities) -> Sides:
     on_data, G = np.hstack([routes(case).U, case.approx.Z]), _both_families(case)
     stretch = 1 + (operator_scale(case) / case.mu_hat[-2]) ** 0.5
     by_operator = case.n * (G.T * case.approx.frame.values) @ G
@@ -75,7 +75,7 @@ def reproducing(case: Case) -> Sides:
     identity=True,
     scale=lambda case: matrix_scale(case) ** 2,
 )
-def square(case: Case) -> Pair:
+def square(case: Quantities) -> Pair:
     u = routes(case).attaining
     moved = _both_families(case) @ np.concatenate([u @ routes(case).U, -u @ case.approx.Z])
     length = float(case.n * case.approx.frame.values @ moved**2) ** 0.5
@@ -91,7 +91,7 @@ def square(case: Case) -> Pair:
     identity=True,
     scale=matrix_scale,
 )
-def expansion(case: Case) -> Sides:
+def expansion(case: Quantities) -> Sides:
     F = _coordinates(case)
     return entries(case.sample.K, F @ F.T, case.n * case.noise)
 
@@ -103,13 +103,13 @@ def expansion(case: Case) -> Sides:
     identity=True,
     scale=matrix_scale,
 )
-def root(case: Case) -> Pair:
+def root(case: Quantities) -> Pair:
     u, F, error = routes(case).attaining, _coordinates(case), case.n * case.noise
     return Estimate(u @ case.sample.K @ u, error), Estimate(((u @ F) ** 2).sum(), error)
 
 
 @claim("theorem3.unit", "That g lies in the unit ball", "‖g‖² ≤ 1")
-def unit(case: Case) -> Pair:
+def unit(case: Quantities) -> Pair:
     V = case.sample.eigenvectors(_coordinates(case).shape[1])
     return Estimate(((routes(case).attaining @ V) ** 2).sum(), case.noise / case.sample.peak), 1.0
 
@@ -121,7 +121,7 @@ def unit(case: Case) -> Pair:
     identity=True,
     scale=lambda case: operator_scale(case) ** 2,
 )
-def operator(case: Case) -> Pair:
+def operator(case: Quantities) -> Pair:
     mu, G = case.approx.frame.values, _both_families(case)
     outer = triangular([np.sqrt(mu)[:, None] * G]) * np.repeat([1, -1], case.r)
     squared = spectral_norm(outer @ ((G.T * mu) @ G) @ outer.T)

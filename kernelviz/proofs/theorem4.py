@@ -10,12 +10,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.linalg import EPS
-from kernelviz.proofs.case import Case, bounded, has_P, on_rows, operator_scale, wide_gap
-from kernelviz.proofs.checks import Sides
-from kernelviz.proofs.claims import Pair, claim
-from kernelviz.proofs.estimate import Estimate, maximum
-from kernelviz.proofs.matrices import Gram, routes, same
+from kernelviz.numerics.linalg.symmetric import EPS
+from kernelviz.proofs.ledger.checks import Sides
+from kernelviz.proofs.ledger.claims import Pair, claim
+from kernelviz.proofs.ledger.estimate import Estimate, maximum
+from kernelviz.proofs.subjects.matrices import Gram, routes, same
+from kernelviz.proofs.subjects.quantities import (
+    Quantities,
+    bounded,
+    has_P,
+    on_rows,
+    operator_scale,
+    wide_gap,
+)
 
 ASSUMED = on_rows, bounded, wide_gap
 
@@ -33,16 +40,16 @@ class Blocks(NamedTuple):
     error: float
 
 
-_blocks: WeakKeyDictionary[Case, Blocks] = WeakKeyDictionary()
+_blocks: WeakKeyDictionary[Quantities, Blocks] = WeakKeyDictionary()
 
 
-def blocks_of(case: Case) -> Blocks:
+def blocks_of(case: Quantities) -> Blocks:
     if case not in _blocks:
         _blocks[case] = _measure(case)
     return _blocks[case]
 
 
-def _measure(case: Case) -> Blocks:
+def _measure(case: Quantities) -> Blocks:
     """With P = U tan(θ) Vᵀ: PᵀPQ = V sin²θ Vᵀ, QPᵀ = V sinθ cosθ Uᵀ, PQPᵀ = U sin²θ Uᵀ."""
     r, D = case.r, np.sqrt(case.approx.frame.values)[:, None]
     U, tan, Vt = np.linalg.svd(case.P, full_matrices=False)
@@ -63,23 +70,23 @@ def _norm(matrix: Array) -> float:
     return float(np.linalg.norm(matrix, 2))
 
 
-def _operator(case: Case, value: float) -> Estimate:
+def _operator(case: Quantities, value: float) -> Estimate:
     """A number measured on DBD."""
     return Estimate(value, case.noise + blocks_of(case).error * operator_scale(case))
 
 
-def _tilt(case: Case) -> Estimate:
+def _tilt(case: Quantities) -> Estimate:
     """‖P‖₂, for the steps that have no sides without it."""
     assert case.P is not None and case.P_spectral is not None
     return case.P_spectral
 
 
-def _two_terms(case: Case) -> tuple[Estimate, Estimate]:
+def _two_terms(case: Quantities) -> tuple[Estimate, Estimate]:
     tilt, top, rest = _tilt(case), case.mu(1), case.mu(case.r + 1)
     return top * tilt**2, (top * rest) ** 0.5 * tilt
 
 
-def _split(case: Case) -> Estimate:
+def _split(case: Quantities) -> Estimate:
     return Estimate((blocks_of(case).u_a + blocks_of(case).u_b) ** 2, 64 * EPS)
 
 
@@ -90,7 +97,7 @@ def _split(case: Case) -> Estimate:
     given=ASSUMED,
     scale=operator_scale,
 )
-def theorem(case: Case) -> Pair:
+def theorem(case: Quantities) -> Pair:
     return case.operator_error, case.bound
 
 
@@ -101,7 +108,7 @@ def theorem(case: Case) -> Pair:
     identity=True,
     scale=operator_scale,
 )
-def positive_side(case: Case) -> Pair:
+def positive_side(case: Quantities) -> Pair:
     D, A = np.sqrt(case.approx.frame.values)[:, None], case.approx.A
     largest, _ = (Gram(D * np.eye(len(D), case.r)) - Gram(D * A)).extreme
     return case.operator_error, Estimate(largest, case.operator_noise)
@@ -114,7 +121,7 @@ def positive_side(case: Case) -> Pair:
     given=[on_rows],
     identity=True,
 )
-def blocks(case: Case) -> Sides:
+def blocks(case: Quantities) -> Sides:
     A, found = case.approx.A, blocks_of(case)
     return same(Gram(np.eye(len(A), case.r)) - Gram(A), found.B, case.skew + found.error)
 
@@ -127,7 +134,7 @@ def blocks(case: Case) -> Sides:
     identity=True,
     scale=operator_scale,
 )
-def quadratic(case: Case) -> Pair:
+def quadratic(case: Quantities) -> Pair:
     largest = _operator(case, blocks_of(case).largest)
     return Estimate(routes(case).norm / case.n, 2 * case.operator_noise), largest
 
@@ -139,7 +146,7 @@ def quadratic(case: Case) -> Pair:
     given=[on_rows],
     scale=operator_scale,
 )
-def split(case: Case) -> Pair:
+def split(case: Quantities) -> Pair:
     found = blocks_of(case)
     return _operator(case, found.largest), _operator(case, found.three_terms)
 
@@ -150,12 +157,12 @@ def split(case: Case) -> Pair:
     "‖PQPᵀ‖₂ ≤ ‖P‖₂²",
     given=[on_rows],
 )
-def diagonal(case: Case) -> Pair:
+def diagonal(case: Quantities) -> Pair:
     return Estimate(blocks_of(case).diagonal, blocks_of(case).error), _tilt(case) ** 2
 
 
 @claim("theorem4.cross", "The cross block is of first order", "‖QPᵀ‖₂ ≤ ‖P‖₂", given=[on_rows])
-def cross(case: Case) -> Pair:
+def cross(case: Quantities) -> Pair:
     return Estimate(blocks_of(case).cross, blocks_of(case).error), _tilt(case)
 
 
@@ -166,17 +173,17 @@ def cross(case: Case) -> Pair:
     given=[on_rows],
     scale=operator_scale,
 )
-def largest(case: Case) -> Pair:
+def largest(case: Quantities) -> Pair:
     return _operator(case, blocks_of(case).three_terms), _split(case) * maximum(*_two_terms(case))
 
 
 @claim("theorem4.two", "u is a unit vector", "(‖u_a‖ + ‖u_b‖)² ≤ 2", given=[on_rows])
-def two(case: Case) -> Pair:
+def two(case: Quantities) -> Pair:
     return _split(case), 2.0
 
 
 @claim("theorem4.trace", "No eigenvalue passes the trace", "λ₁ ≤ N", given=[bounded])
-def trace(case: Case) -> Pair:
+def trace(case: Quantities) -> Pair:
     return case.n * case.mu(1), case.n
 
 
@@ -187,7 +194,7 @@ def trace(case: Case) -> Pair:
     given=[on_rows, bounded, has_P],
     scale=operator_scale,
 )
-def tilt(case: Case) -> Pair:
+def tilt(case: Quantities) -> Pair:
     return case.operator_error, None if case.P_spectral is None else case.tilt_bound(
         case.P_spectral
     )
@@ -200,7 +207,7 @@ def tilt(case: Case) -> Pair:
     given=ASSUMED,
     scale=operator_scale,
 )
-def substitute(case: Case) -> Pair:
+def substitute(case: Quantities) -> Pair:
     return None if case.P_spectral is None else case.tilt_bound(case.P_spectral), case.bound
 
 
@@ -211,7 +218,7 @@ def substitute(case: Case) -> Pair:
     given=[on_rows, has_P],
     scale=operator_scale,
 )
-def gapless(case: Case) -> Pair:
+def gapless(case: Quantities) -> Pair:
     if case.P_spectral is None:
         return case.operator_error, None
     second, first = _two_terms(case)

@@ -1,0 +1,1 @@
+"""What every explorer is made of: its controls, its state and its view."""

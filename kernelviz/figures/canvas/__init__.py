@@ -1,0 +1,1 @@
+"""What every figure is drawn on: a finished picture, or one that stays alive."""

@@ -1,0 +1,1 @@
+"""Measurements over many draws: rates, contests, and the m that an error takes."""

@@ -1,0 +1,1 @@
+"""Losses, the machines that minimise them, and their risks on a population."""

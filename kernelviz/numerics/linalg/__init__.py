@@ -1,0 +1,1 @@
+"""Linear algebra that knows no kernels: eigenpairs, factors, and work in blocks."""

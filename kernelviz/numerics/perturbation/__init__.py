@@ -1,0 +1,1 @@
+"""How far sampling moves an operator, and how far that tilts its eigenvectors."""

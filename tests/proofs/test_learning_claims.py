@@ -1,0 +1,212 @@
+"""Propositions 1 and 2 and Lemma 1: they hold, their slips fail, and wrong input is caught."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import kernelviz as kv
+from kernelviz.numerics.approximation import fourier
+from kernelviz.numerics.learning import fitting, spans
+from kernelviz.numerics.spectrum.spectra import Norm
+from kernelviz.proofs.ledger.claims import catalogue
+from kernelviz.proofs.subjects import learning
+from kernelviz.proofs.subjects.quantities import Quantities
+from tests import REFERENCE
+from tests.random_cases import random_case, random_learning
+
+RESULTS = "proposition1", "proposition2", "lemma1", "theorem2"
+
+
+@pytest.fixture
+def problem():
+    X, y = kv.datasets.clusters(n=80, r=2, gap=0.4, seed=0)
+    return kv.Sample(X, kv.Gaussian()).nystrom(m=60, r=2), y
+
+
+def subject(approx, y, loss="logistic"):
+    found = learning.subjects(Quantities(approx), y, loss, 0.1)
+    return next(task for task in found if isinstance(task, learning.Learning))
+
+
+def failing(task):
+    claims = (claim for claim in catalogue().values() if isinstance(task, claim.on))
+    return {claim.id for claim in claims if claim.check(task).verdict == "fails"}
+
+
+@pytest.mark.parametrize("loss", ["logistic", kv.Hinge(3), kv.Huber(0.5)])
+def test_every_certain_claim_holds_on_clusters(problem, loss):
+    approx, y = problem
+    ledger = kv.verify(approx, y=y, loss=loss)
+    for id, claim in catalogue().items():
+        if claim.result in RESULTS or id == "chain.objective":
+            check = ledger[id]
+            assert check.printed or check.verdict == ("undecided" if claim.chance else "holds"), id
+
+
+def test_without_labels_only_the_claims_that_need_none_are_listed(problem):
+    ledger = kv.verify(problem[0])
+    assert ledger["proposition2.orthonormal"].verdict == "holds"
+    assert ledger["proposition1.values"].verdict == "holds"
+    assert not any(result in ledger for result in RESULTS)
+    with pytest.raises(ValueError, match="needs labels"):
+        kv.check("proposition1", problem[0].sample.fourier(3))
+
+
+@pytest.mark.parametrize("case", [c for c in REFERENCE if "y" in c], ids=lambda c: c["name"])
+def test_lemma_1_has_the_reference_gap_on_its_left(case):
+    sample = kv.Sample(case["X"], kv.Gaussian(sigma=case["sigma"]))
+    approx = sample.nystrom(landmarks=case["landmarks"], r=case["r"])
+    check = kv.check("lemma1", approx, y=case["y"], lam=case["lam"])
+    assert abs(check.lhs - case["expected"]["logistic_objective_gap"]) <= check.error < 1e-9
+
+
+def test_slip_the_constant_of_lemma_1_is_c_squared():
+    approx = kv.Sample.from_matrix(np.eye(8)).nystrom(landmarks=[0, 1])
+    ledger = kv.verify(approx, y=np.ones(8), loss=kv.Hinge(2), lam=1)
+    printed, repaired = ledger["lemma1.printed"], ledger["lemma1"]
+    assert (printed.lhs, printed.rhs, repaired.rhs) == pytest.approx((0.1875, 0.125, 0.25))
+    assert (printed.verdict, repaired.verdict) == ("fails", "holds")
+    assert ledger["proposition1"].verdict == "inapplicable"
+
+
+def test_slip_a_sinusoid_has_a_norm_on_a_circle_but_not_on_the_line():
+    circle = kv.check("proposition1.norm", kv.Sinusoid(np.pi / 2, waves=3))
+    assert (circle.lhs, circle.verdict) == (pytest.approx(8.2195995074, abs=1e-9), "holds")
+    waves = [kv.Sinusoid(1.2, window=window) for window in (20, 40, 80, 160)]
+    assert [round(wave.window_norm2, 1) for wave in waves] == [9.2, 17.2, 33.7, 66.5]
+    assert waves[3].window_floor == pytest.approx(8 * waves[0].window_floor, rel=0.05)
+    assert {kv.check("proposition1.norm.printed", wave).verdict for wave in waves} == {"fails"}
+
+
+def test_no_sinusoid_fails_a_true_claim():
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        sigma, u = 10 ** rng.uniform(-4, 4), 10 ** rng.uniform(-2, 1.47)
+        wave = kv.Sinusoid(u / sigma, sigma, rng.uniform(0.1, 40) * sigma, int(rng.integers(1, 9)))
+        ledger = kv.verify(wave)
+        assert not ledger.failed
+        assert u > 5 or ledger["proposition1.norm"].verdict == "holds"
+
+
+def test_a_wrong_gamma_fails_the_norm_claims(monkeypatch):
+    monkeypatch.setattr(kv.Sinusoid, "gamma", property(lambda wave: np.exp(wave.u**2)))
+    monkeypatch.setattr(kv.Sinusoid, "interpolant", lambda wave, window: (1.0, 0.0))
+    assert len(kv.verify(kv.Sinusoid(1.2)).failed) == 2
+
+
+def test_a_penalty_without_gamma_fails_proposition_1(problem, monkeypatch):
+    monkeypatch.setattr(fitting, "log_gamma", lambda features: np.zeros(2 * features.m))
+    ledger = kv.verify(problem[0].sample.fourier(5), y=problem[1])
+    assert {check.id for check in ledger.failed} == {"proposition1", "proposition1.fit"}
+
+
+def test_wrong_fourier_features_fail(problem, monkeypatch):
+    right = fourier.sinusoids
+    monkeypatch.setattr(fourier, "sinusoids", lambda X, u, origin: right(X, 1.0001 * u, origin))
+    assert kv.check("proposition1.values", problem[0]).verdict == "fails"
+
+
+def test_unnormalised_eigenfunctions_fail_proposition_2(problem):
+    approx, y = problem
+    approx.weights = approx.weights * 1.001
+    assert {"proposition2.orthonormal", "proposition2.norm"} <= failing(Quantities(approx))
+    assert {"proposition2", "proposition2.fit", "lemma1.split"} <= failing(subject(approx, y))
+
+
+def test_wrong_nystrom_features_fail(problem):
+    approx, right = problem[0], problem[0].features
+    approx.features = lambda X: right(X + 1e-6)
+    assert failing(Quantities(approx)) >= {"proposition2.values", "proposition2.eigenfunctions"}
+
+
+def test_too_small_a_matrix_error_fails_lemma_1(problem):
+    approx, y = problem
+    approx.error_norm = Norm(1e-6, 0.0)
+    assert failing(subject(approx, y)) == {"lemma1", "lemma1.printed", "lemma1.spectral"}
+
+
+def test_too_small_a_tilt_fails_the_chain(problem, monkeypatch):
+    monkeypatch.setattr("kernelviz.proofs.chain.error_bound", lambda case: 1e-6 * case.error)
+    assert failing(subject(*problem)) == {"chain.objective"}
+
+
+@pytest.mark.parametrize(
+    ("shift", "expected"),
+    [(-0.1, {"lemma1.feasible", "lemma1.remainder"}), (0.1, {"lemma1.lower"})],
+)
+def test_a_wrong_optimum_fails(problem, shift, expected):
+    task = subject(*problem)
+    task.full = replace(task.full)
+    task.full.__dict__.update(
+        mean_loss=subject(*problem).full.mean_loss + shift,
+        mean_conjugate=subject(*problem).full.mean_conjugate - shift,
+    )
+    assert failing(task) >= expected
+
+
+def test_a_wrong_conjugate_fails_duality(problem):
+    class Wrong(kv.Logistic):
+        def _conjugate(self, alpha, y):
+            return 1.001 * super()._conjugate(alpha, y)
+
+    expected = {"lemma1.conjugate", "lemma1.dual", "lemma1.dual_nystrom"}
+    assert failing(subject(*problem, Wrong())) >= expected
+
+
+def test_an_understated_slope_fails(problem):
+    task = subject(*problem)
+    task.C = 0.1
+    assert failing(task) >= {"lemma1.slope", "lemma1.alpha"}
+
+
+def test_a_solver_that_stops_short_never_gives_holds_to_an_identity(problem, monkeypatch):
+    right = fitting.solve
+
+    def rough(Z, y, loss, lam):
+        w = 0.9 * right(Z, y, loss, lam)[0]
+        return w, loss.slope(Z @ w, y)
+
+    monkeypatch.setattr(fitting, "solve", rough)
+    ledger = kv.verify(problem[0], y=problem[1])
+    assert not ledger.failed
+    for id in ("proposition1", "proposition2", "proposition2.fit", "lemma1.dual", "lemma1.split"):
+        assert ledger[id].verdict == "undecided"
+
+
+@pytest.mark.parametrize(("limit", "why"), [("MAX_ROWS", "pass over K"), ("MAX_ENTRIES", "limits")])
+def test_past_a_size_limit_the_ledger_says_why(problem, monkeypatch, limit, why):
+    monkeypatch.setattr(learning, limit, 50)
+    ledger = kv.verify(problem[0], y=problem[1])
+    for id in ("lemma1", "theorem2", "theorem2.pairs", "theorem2.convexity"):
+        assert ledger[id].verdict == "undecided"
+        assert why in ledger[id].reason
+
+
+def test_the_function_space_machines_predict_as_the_linear_ones(problem):
+    approx, y = problem
+    features, X = approx.sample.fourier(7), approx.sample.X + 0.3
+    for space, among in ((approx, spans.fit_eigenfunctions), (features, spans.fit_waves)):
+        linear = kv.fit(space, y, gamma=space is features)
+        assert among(space, linear.labels, 0.1).predict(X) == pytest.approx(linear.predict(X))
+
+
+def test_random_cases_never_fail_and_are_seldom_undecided():
+    verdicts = []
+    for seed in range(100):
+        approx = random_case(seed)
+        settings = random_learning(seed, approx.sample.n)
+        draw = kv.Population(approx.sample, **settings).draw(30, 6, 3, seed)
+        for found in (learning.subjects(Quantities(approx), **settings), [subject_of(draw)]):
+            verdicts += [
+                claim.check(task).verdict
+                for claim in catalogue().values()
+                for task in found
+                if isinstance(task, claim.on) and not claim.chance and "printed" not in claim.id
+            ]
+    assert "fails" not in verdicts
+    assert verdicts.count("undecided") < 0.01 * len(verdicts)
+
+
+def subject_of(draw):
+    return learning.subjects(draw, None, None, draw.lam)[0]
