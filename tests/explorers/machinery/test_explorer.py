@@ -320,7 +320,7 @@ def test_running_a_cell_again_frees_its_widgets_and_its_figure(monkeypatch):
 def test_a_kernel_keeps_one_picture_of_a_cell_that_is_run_again():
     cell = "import kernelviz as kv\nkv.explorers.theorem4.weights()"
     count = """kept = getattr(get_ipython().history_manager, "outputs", {0: [None]})
-print(len(kv.explorers.view.OPEN), sum(map(len, kept.values())))"""
+print(len(kv.explorers.machinery.view.OPEN), sum(map(len, kept.values())))"""
     notebook = new_notebook(cells=[new_code_cell(source) for source in (cell, cell, cell, count)])
     NotebookClient(notebook, store_widget_state=False).execute()
     assert notebook.cells[-1].outputs[0].text == "1 1\n"
