@@ -1,6 +1,6 @@
 """The conventions that every lesson keeps, as functions of a notebook's dictionary.
 
-A cell's role is a tag; docs/contributing.md describes each. The functions take what either
+A cell's role is a tag; docs/writing-lessons.md describes each. The functions take what either
 `json.load` or `nbformat.read` gives.
 """
 
@@ -11,17 +11,9 @@ from typing import Any
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
-PARTS = (
-    "part-question",
-    "part-statement",
-    "part-picture",
-    "part-proof",
-    "part-explorer",
-    "part-break-it",
-    "part-exercises",
-    "part-summary",
-)
-FOLDS = ("answer", "hint", "solution")
+PARTS = ("part-question", "part-statement", "part-proof", "part-break-it", "part-summary")
+FOLDS = ("hint", "solution")
+FOLD = re.compile(r"<details>\n<summary>(.*?)</summary>\n\n(.*?)\n\n</details>", re.DOTALL)
 MAIN_EXPLORER = "main-explorer"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -66,6 +58,11 @@ def exercises(nb: Notebook) -> list[ExerciseCells]:
             if found and role in tags(cell):
                 setattr(found[-1], role, cell)
     return found
+
+
+def folds(cell: Cell) -> list[tuple[str, str]]:
+    """The summary and the body of each fold in a Markdown cell, such as a prediction's choices."""
+    return FOLD.findall(source(cell))
 
 
 def python_blocks(cell: Cell) -> str:

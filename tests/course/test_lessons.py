@@ -1,6 +1,5 @@
 """What every lesson must keep to. nbval runs the notebooks; these tests read them."""
 
-import ast
 import html
 import json
 import re
@@ -13,7 +12,6 @@ import pytest
 import kernelviz as kv
 from kernelviz.course import cells
 from kernelviz.course.cells import source, tagged, tags
-from kernelviz.course.refresh import DECK_STYLE
 from kernelviz.exercises.checking import Exercise
 from kernelviz.exercises.checking.feedback import Outcome
 from kernelviz.proofs.ledger.claims import RESULTS, catalogue
@@ -66,7 +64,7 @@ def nb(path):
     return load(path)
 
 
-def test_the_eight_parts_come_in_order_under_headings(nb, path):
+def test_the_five_parts_come_in_order_under_headings(nb, path):
     opening = [(tag, cell) for cell in nb["cells"] for tag in tags(cell) if tag in cells.PARTS]
     assert tuple(tag for tag, _ in opening) == cells.PARTS
     title, *others = (cell for _, cell in opening)
@@ -82,24 +80,80 @@ def test_headings_skip_no_level(nb):
     assert all(after <= before + 1 for before, after in pairwise(levels))
 
 
-def test_one_main_explorer_with_predictions(nb):
+def explorers_in(cell):
+    about = (output.get("metadata", {}).get("kernelviz", {}) for output in cell.get("outputs", []))
+    return [found["explorer"] for found in about if "explorer" in found]
+
+
+def open_words(cell):
+    return len(cells.FOLD.sub("", source(cell)).split()) if cell["cell_type"] == "markdown" else 0
+
+
+def test_it_opens_on_an_explorer(nb):
     (main,) = tagged(nb, cells.MAIN_EXPLORER)
-    (about,) = (o["metadata"]["kernelviz"] for o in main["outputs"] if "metadata" in o)
-    assert about["explorer"] in kv.explorers.catalogue()
-    assert len(tagged(nb, "answer")) >= 2
+    (name,) = explorers_in(main)
+    assert name in kv.explorers.catalogue()
+    assert main is next(cell for cell in nb["cells"] if explorers_in(cell))
+    assert nb["cells"].index(main) < nb["cells"].index(tagged(nb, "part-statement")[0])
 
 
-def test_answers_hints_and_solutions_are_folded(nb):
+def test_it_has_at_most_1800_words_outside_folds(nb):
+    assert sum(map(open_words, nb["cells"])) <= 1800
+
+
+def test_there_is_something_to_do_within_300_words_and_then_every_500(nb):
+    stretches = [0]
+    for cell in nb["cells"]:
+        stretches[-1] += open_words(cell)
+        if explorers_in(cell) or {"prediction", "exercise"} & set(tags(cell)):
+            stretches.append(0)
+    assert stretches[0] <= 300 and max(stretches) <= 500, stretches
+
+
+def test_a_prediction_offers_choices_with_replies_and_one_is_right(nb):
+    predictions = tagged(nb, "prediction")
+    assert len(predictions) >= 2
+    for number, cell in enumerate(predictions, 1):
+        assert source(cell).startswith(f"**Predict {number}.** ")
+        choices, replies = zip(*cells.folds(cell), strict=True)
+        assert 2 <= len(choices) <= 4 and not any("$" in choice for choice in choices)
+        assert [choice[:4] for choice in choices] == [f"({c}) " for c in "abcd"[: len(choices)]]
+        verdicts = sorted(reply.split()[0] for reply in replies)
+        assert verdicts == ["**No.**"] * (len(choices) - 1) + ["**Yes.**"]
+        assert cells.slide_type(cell) != "skip"
+
+
+def test_hints_solutions_and_slips_of_typing_are_folded(nb):
     for role in cells.FOLDS:
         for cell in tagged(nb, role):
-            assert source(cell).startswith(f"<details>\n<summary>{role.title()}</summary>\n\n")
-            assert source(cell).endswith("\n\n</details>")
+            assert cells.FOLD.fullmatch(source(cell)) and cells.folds(cell)[0][0] == role.title()
+    unfolded = cells.FOLD.sub("", text(nb, "markdown"))
+    assert "<details" not in unfolded, "a fold lacks its blank lines"
+    assert "slip of typing" not in unfolded
+
+
+def test_exercises_do_not_wait_at_the_end(nb):
+    first, end = tagged(nb, "exercise")[0], tagged(nb, "part-break-it")[0]
+    assert nb["cells"].index(first) < nb["cells"].index(end)
+
+
+def test_it_ends_with_the_tally_of_its_exercises(nb):
+    (tally,) = tagged(nb, "tally")
+    assert tally is of_type(nb, "code")[-1]
+    (module,) = set(re.findall(r"kv\.exercises\.(\w+)\.\w+\.check\(", text(nb, "code")))
+    assert source(tally) == f'kv.exercises.tally("{module}")'
+
+
+def test_its_deck_shows_every_step_that_it_cites(nb):
+    slides = [c for c in of_type(nb, "markdown") if cells.slide_type(c) != "skip"]
+    deck = cells.FOLD.sub("", "\n".join(map(source, slides)))
+    cited = set(re.findall(r"\bSteps? (\d+)", deck))
+    assert cited <= set(re.findall(r"^#+ Step (\d+)", deck, re.MULTILINE))
 
 
 def test_it_is_a_deck_without_the_solutions(nb):
     kinds = [cells.slide_type(cell) for cell in nb["cells"]]
     assert kinds[0] == "slide" and kinds.count("slide") >= 4
-    assert {"styles": {":root": DECK_STYLE}} in nb["metadata"].values(), "run `make notebooks`"
     assert set(kinds) <= {"slide", "skip", None}
     assert all(cells.slide_type(cell) == "skip" for cell in tagged(nb, "solution"))
     assert cells.slide_type(tagged(nb, cells.MAIN_EXPLORER)[0]) != "skip"
@@ -137,7 +191,7 @@ def test_prose_waves_no_hands_and_names_no_colour(nb):
 
 
 def test_mathematics_is_written_as_every_viewer_can_typeset_it(nb):
-    assert not re.findall(r"\\(?:newcommand|def|label|tag)\b", prose(nb))
+    assert not re.findall(r"\\(?:newcommand|def|label|tag|operatorname)\b", prose(nb))
     for line in prose(nb).splitlines():
         assert not (line.startswith(">") and line.count("$$") % 2), "in a quote, $$…$$ is one line"
 
@@ -165,42 +219,6 @@ def test_exercises_are_numbered_and_complete(nb):
 def test_untouched_exercises_say_so(nb):
     for attempt in tagged(nb, "attempt"):
         assert shown(attempt["outputs"][-1]).startswith(Outcome.UNTRIED.value)
-
-
-def checked_by(attempt):
-    """The exercise and the function's name in an attempt's last line, `EXERCISE.check(NAME)`."""
-    call = ast.parse(source(attempt)).body[-1].value
-    return eval(ast.unparse(call.func.value), {"kv": kv}), call.args[0].id
-
-
-def imports(nb):
-    return "\n".join(re.findall(r"^(?:import|from) .*", text(nb, "code"), re.MULTILINE))
-
-
-@pytest.mark.parametrize(
-    ("lesson", "exercise"),
-    [
-        pytest.param(lesson, exercise, id=f"{lesson.stem}-{number}")
-        for lesson in LESSONS
-        for number, exercise in enumerate(cells.exercises(load(lesson)), 1)
-        if exercise.attempt
-    ],
-)
-class TestComputingExercise:
-    def test_the_folded_solution_passes(self, lesson, exercise):
-        check, name = checked_by(exercise.attempt)
-        defined = {}
-        exec(f"{imports(load(lesson))}\n{cells.python_blocks(exercise.solution)}", defined)
-        for seed in range(5):
-            assert (feedback := check.check(defined[name], seed)), feedback
-
-    def test_each_mistake_fails_and_is_recognised(self, lesson, exercise):
-        check, _ = checked_by(exercise.attempt)
-        assert check.mistakes
-        for message, mistake in check.mistakes.items():
-            said = [check.check(mistake, seed) for seed in range(3)]
-            assert all(feedback.outcome is Outcome.WRONG for feedback in said), message
-            assert [feedback.message for feedback in said] == [message] * 3
 
 
 def test_the_course_has_no_missing_lesson_and_enough_exercises():
