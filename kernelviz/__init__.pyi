@@ -19,6 +19,7 @@ from .numerics.learning.fitting import fit as fit
 from .numerics.learning.losses import Hinge as Hinge
 from .numerics.learning.losses import Huber as Huber
 from .numerics.learning.losses import Logistic as Logistic
+from .numerics.learning.losses import Squared as Squared
 from .numerics.learning.pairs import free_pair as free_pair
 from .numerics.learning.population import Population as Population
 from .numerics.learning.sinusoid import Sinusoid as Sinusoid

@@ -28,7 +28,7 @@ SECTIONS = {
     ),
     "Searching for counterexamples": "search counterexamples.found:Found",
     "Learning": (
-        "fit numerics.learning.machine:Machine Logistic Hinge Huber "
+        "fit numerics.learning.machine:Machine Logistic Hinge Huber Squared "
         "Population numerics.learning.population:Draw free_pair"
     ),
     "Data": " ".join(

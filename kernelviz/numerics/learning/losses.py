@@ -1,12 +1,13 @@
-"""Convex losses ℓ(z, y) of bounded slope, each with its Fenchel conjugate in z.
+"""Convex losses ℓ(z, y), each with its Fenchel conjugate in z.
 
 The conjugate is ℓ*(α, y) = sup_z (αz − ℓ(z, y)). Its argument α is a slope of ℓ in z, so it
 carries the label's sign: it is what the appendix writes as α∘y.
 """
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from kernelviz.inputs import Array, InputError, as_positive
 
 @dataclass(frozen=True)
 class Loss(ABC):
-    """A loss whose slope is at most `scale` in size. Every method works entry by entry."""
+    """A loss, made steeper by `scale`. Every method works entry by entry."""
 
     scale: float = 1.0
     name: ClassVar[str]
@@ -29,8 +30,13 @@ class Loss(ABC):
 
     @property
     def C(self) -> float:
-        """The bound on |∂ℓ/∂z|."""
+        """The bound on |∂ℓ/∂z|; infinite if the slope has none."""
         return self.scale
+
+    @property
+    @abstractmethod
+    def beta(self) -> float | None:
+        """The smoothness β, the least bound on ∂²ℓ/∂z²; None for a loss with a corner."""
 
     def domain(self, y: Array) -> tuple[Array, Array]:
         """The ends of Ω, the range of slopes, outside which the conjugate is infinite."""
@@ -65,6 +71,10 @@ class Logistic(Loss):
 
     name = "logistic"
 
+    @property
+    def beta(self) -> float:
+        return self.scale**2 / 4
+
     def __call__(self, z: Array, y: Array) -> Array:
         return np.logaddexp(0.0, -self.scale * np.multiply(y, z))
 
@@ -93,6 +103,10 @@ class BoxLoss(Loss):
     @abstractmethod
     def corner(self, y: Array) -> Array:
         """The z at which the loss reaches 0."""
+
+    @property
+    def beta(self) -> float | None:
+        return 1 / self.width if self.width else None
 
     def slope(self, z: Array, y: Array) -> Array:
         past = z - self.corner(y)
@@ -123,16 +137,10 @@ class Hinge(BoxLoss):
         return np.divide(y, self.scale)
 
 
-class Huber(BoxLoss):
-    """For a real target y and u = s(z − y): ℓ = u²/2 where |u| ≤ 1, and |u| − 1/2 beyond."""
+class RegressionLoss(BoxLoss):
+    """A loss for a real target y, which is u²/2 for small u = s(z − y)."""
 
-    name = "huber"
     classifies = False
-
-    def __call__(self, z: Array, y: Array) -> Array:
-        size = self.scale * np.abs(np.subtract(z, y))
-        near = np.minimum(size, 1.0)
-        return near * (size - near / 2)
 
     @property
     def width(self) -> float:
@@ -142,20 +150,46 @@ class Huber(BoxLoss):
         return np.asarray(y)
 
     def domain(self, y: Array) -> tuple[Array, Array]:
-        steepest = np.full(np.shape(y), self.scale)
+        steepest = np.full(np.shape(y), self.C)
         return -steepest, steepest
 
 
+class Huber(RegressionLoss):
+    """For a real target y and u = s(z − y): ℓ = u²/2 where |u| ≤ 1, and |u| − 1/2 beyond."""
+
+    name = "huber"
+
+    def __call__(self, z: Array, y: Array) -> Array:
+        size = self.scale * np.abs(np.subtract(z, y))
+        near = np.minimum(size, 1.0)
+        return near * (size - near / 2)
+
+
+class Squared(RegressionLoss):
+    """For a real target y and u = s(z − y): ℓ = u²/2 everywhere, so the slope has no bound."""
+
+    name = "squared"
+
+    def __call__(self, z: Array, y: Array) -> Array:
+        return (self.scale * np.subtract(z, y)) ** 2 / 2
+
+    @property
+    def C(self) -> float:
+        return math.inf
+
+
+#: The losses of bounded slope, which the appendix's results are about.
 LOSSES: dict[str, type[Loss]] = {"logistic": Logistic, "hinge": Hinge, "huber": Huber}
+ALL_LOSSES = LOSSES | {"squared": Squared}
 
 
-def as_loss(loss: Any) -> Loss:
+def as_loss(loss: object) -> Loss:
     """A loss from its name, or the loss itself."""
     if isinstance(loss, Loss):
         return loss
-    if isinstance(loss, str) and loss.lower() in LOSSES:
-        return LOSSES[loss.lower()]()
+    if isinstance(loss, str) and loss.lower() in ALL_LOSSES:
+        return ALL_LOSSES[loss.lower()]()
     raise InputError(
-        f"loss must be one of {', '.join(map(repr, LOSSES))}, or an object such as "
+        f"loss must be one of {', '.join(map(repr, ALL_LOSSES))}, or an object such as "
         f"kv.Hinge(scale=2); got {loss!r}."
     )

@@ -1,4 +1,4 @@
-"""Minimise λ/2 ‖w‖² + mean ℓ(Zw, y) with SciPy: a trust region, or least squares on the dual.
+"""Minimise λ/2 ‖w‖² + mean ℓ(Zw, y) with SciPy: directly, in a trust region, or on the dual.
 
 Nothing here is trusted. The caller certifies the answer by its duality gap.
 """
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.learning.losses import BoxLoss, Hinge, Huber, Loss
+from kernelviz.numerics.learning.losses import BoxLoss, Hinge, Huber, Loss, Squared
 from kernelviz.numerics.linalg.blocks import slices
 from kernelviz.numerics.linalg.symmetric import EPS
 
@@ -28,6 +28,9 @@ def solve(Z: Array, y: Array, loss: Loss, lam: float) -> tuple[Array, Array]:
         return basis @ w, alpha
     if not Z.any():
         return np.zeros(k), loss.slope(np.zeros(n), y)
+    if isinstance(loss, Squared):
+        w = _solve_ridge(Z, y, n * lam * loss.width)
+        return w, loss.slope(Z @ w, y)
     if isinstance(loss, BoxLoss) and n <= DIRECT_ROWS:
         return _solve_dual(Z, y, loss, lam, np.zeros(n), np.arange(n))
     if isinstance(loss, BoxLoss) and n <= DUAL_ROWS and 4 * k > n:
@@ -37,6 +40,14 @@ def solve(Z: Array, y: Array, loss: Loss, lam: float) -> tuple[Array, Array]:
     start = _huber_start(Z, y, loss, lam) if isinstance(loss, Huber) else np.zeros(k)
     w = _solve_primal(Z, y, loss, lam, start)
     return w, loss.slope(Z @ w, y)
+
+
+def _solve_ridge(Z: Array, y: Array, ridge: float) -> Array:
+    """(ZᵀZ + ridge·I) w = Zᵀy, and one more step to regain the digits that ZᵀZ loses."""
+    matrix = Z.T @ Z
+    matrix.flat[:: len(matrix) + 1] += max(ridge, 16 * EPS * matrix.trace())
+    factor, w, _ = lapack.dposv(matrix, y @ Z)
+    return w + lapack.dpotrs(factor, (y - Z @ w) @ Z - ridge * w)[0]
 
 
 def _huber_start(Z: Array, y: Array, loss: Huber, lam: float) -> Array:

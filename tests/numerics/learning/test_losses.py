@@ -5,7 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kernelviz.numerics.learning.labels import as_labels
-from kernelviz.numerics.learning.losses import LOSSES, Hinge, Huber, Logistic, as_loss
+from kernelviz.numerics.learning.losses import (
+    ALL_LOSSES,
+    LOSSES,
+    Hinge,
+    Huber,
+    Logistic,
+    Squared,
+    as_loss,
+)
 
 losses = st.builds(lambda kind, s: kind(s), st.sampled_from([*LOSSES.values()]), st.floats(0.2, 5))
 signs = st.sampled_from([-1.0, 1.0])
@@ -33,6 +41,21 @@ def test_the_slope_is_bounded_and_lies_between_the_chords(loss, y, z):
     assert abs(slope) <= loss.C
     assert (loss(z, y) - loss(z - step, y)) / step - 1e-7 <= slope
     assert slope <= (loss(z + step, y) - loss(z, y)) / step + 1e-7
+
+
+@given(st.floats(0.2, 5), st.floats(-50, 50), st.floats(-50, 50))
+def test_the_squared_loss_meets_its_conjugate_at_any_slope(scale, z, y):
+    loss = Squared(scale)
+    slope = loss.slope(z, y)
+    assert np.inf == loss.C and slope == pytest.approx(scale**2 * (z - y))
+    assert loss(z, y) + loss.conjugate(slope, y) == pytest.approx(slope * z, abs=1e-8)
+
+
+@pytest.mark.parametrize("name", ALL_LOSSES)
+def test_beta_is_the_largest_second_difference(name):
+    loss, step = ALL_LOSSES[name](3), 1e-3
+    bend = np.diff(loss(np.arange(-3, 3, step), 1.0), 2).max() / step**2
+    assert bend > 1000 if loss.beta is None else bend == pytest.approx(loss.beta, rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +88,7 @@ def test_other_numbers_mean_regression_and_one_sign_is_one_class():
         ([1, 2, 3], "hinge", "has 3: 1, 2, 3"),
         (["a", "b", "c"], None, "exactly two"),
         (["a", "b", "a"], "huber", "needs numbers"),
-        ([1, -1, 1], "squared", "'logistic', 'hinge', 'huber'"),
+        ([1, -1, 1], "cubed", "'logistic', 'hinge', 'huber', 'squared'"),
     ],
 )
 def test_bad_labels_are_refused_plainly(y, loss, message):

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.svm import LinearSVC
 
 from kernelviz.numerics.approximation.kernels import Gaussian, Laplacian
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.learning import fitting
 from kernelviz.numerics.learning.fitting import fit, log_gamma
-from kernelviz.numerics.learning.losses import LOSSES
+from kernelviz.numerics.learning.losses import ALL_LOSSES
 from tests import REFERENCE
 
 LABELLED = [case for case in REFERENCE if "y" in case]
@@ -55,9 +55,19 @@ def test_huber_with_small_residuals_is_kernel_ridge_regression():
     assert fit(sample, y, lam=0.05).values == pytest.approx(sample.K @ ridge, abs=1e-10)
 
 
+@pytest.mark.parametrize("n", [10, 300])
+def test_the_squared_loss_is_ridge_regression(n):
+    sample, _ = problem(n)
+    y, Z = 100 * np.sin(sample.X[:, 0]), sample.fourier(m=12).Z
+    coefficients = np.linalg.solve(sample.K + 1e-4 * n * np.eye(n), y)
+    assert fit(sample, y, "squared", 1e-4).values == pytest.approx(sample.K @ coefficients)
+    theirs = Ridge(1e-4 * n, fit_intercept=False).fit(Z, y).coef_
+    assert fit(Z, y, "squared", 1e-4).weights == pytest.approx(theirs)
+
+
 @given(
     n=st.sampled_from([8, 40, 130]),
-    kind=st.sampled_from([*LOSSES.values()]),
+    kind=st.sampled_from([*ALL_LOSSES.values()]),
     scale=st.sampled_from([0.3, 1, 4]),
     lam=st.sampled_from([1e-6, 1e-3, 0.1, 1e6]),
     sigma=st.sampled_from([1e-3, 0.5, 2, 1e3]),
@@ -84,7 +94,7 @@ def test_gamma_weights_the_penalty():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("d", [700, 1500, 4000])
-@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("loss", ALL_LOSSES)
 def test_an_overflowing_gamma_leaves_the_zero_function(d, loss):
     sample, y = problem(10, d=d)
     machine = fit(sample.fourier(m=3), y, loss, gamma=True)
@@ -92,7 +102,7 @@ def test_an_overflowing_gamma_leaves_the_zero_function(d, loss):
     assert machine.gap < 1e-12
 
 
-@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("loss", ALL_LOSSES)
 def test_a_short_factor_gives_an_honest_gap(monkeypatch, loss):
     optimum = fit(*problem(300, d=6), loss).primal
     monkeypatch.setattr(fitting, "DENSE_ROWS", 100)
