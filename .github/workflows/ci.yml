@@ -21,11 +21,11 @@ jobs:
     if: github.event_name != 'schedule'
     runs-on: ubuntu-latest
     container: python:3.11-bookworm
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: .ci/run
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         if: inputs.publish
         with:
           path: build/site
@@ -35,9 +35,9 @@ jobs:
     if: github.event_name == 'schedule'
     runs-on: ubuntu-latest
     container: python:3
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: apt-get update -qq && apt-get install -qq --no-install-recommends chromium
       - run: python -m pip install --editable ".[test]"
       - run: python -m pytest
@@ -55,4 +55,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
