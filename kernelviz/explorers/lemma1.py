@@ -16,6 +16,7 @@ from kernelviz.numerics.learning.labels import as_labels
 from kernelviz.numerics.learning.losses import LOSSES
 from kernelviz.numerics.learning.machine import Machine
 from kernelviz.numerics.learning.one_point import OnePoint
+from kernelviz.proofs.ledger.claims import find
 from kernelviz.proofs.subjects.learning import Learning
 from kernelviz.proofs.subjects.quantities import Quantities
 
@@ -118,8 +119,8 @@ def machines() -> Explorer:
             "full": task.full,
             "restricted": task.restricted,
             "on_grid": (_on_grid(task.full), task.restricted.predict(GRID)),
-            "lemma": kv.check("lemma1", task),
-            "spectral": kv.check("lemma1.spectral", task),
+            "lemma": find("lemma1").check(task),
+            "spectral": find("lemma1.spectral").check(task),
         }
 
     controls = {

@@ -16,7 +16,7 @@ from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.linalg.symmetric import upward
 from kernelviz.numerics.perturbation.hs_distance import running_distances, typical_distances
 from kernelviz.proofs.lemma4 import separated
-from kernelviz.proofs.subjects.quantities import Quantities
+from kernelviz.proofs.subjects.quantities import Quantities, gap_is_wide
 
 LEAD = 2.5  # how far the route runs before the first cluster and after the last
 
@@ -44,7 +44,7 @@ def blocks() -> Explorer:
             "approx": approx,
             "pair": pair,
             "corner": np.pad(corner, (0, figures.SHOWN - len(corner))),
-            "met": approx.gap > 3 * approx.hs_distance,
+            "met": gap_is_wide(approx),
             "separated": separated(pair) is None,
             "lemma": kv.check("lemma3", approx),
         }

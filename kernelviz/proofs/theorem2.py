@@ -48,9 +48,9 @@ ASSUMED = bounded, small_at_zero, small_epsilon, moderate_lam
 
 def _open(name: str, subject: Deviation, needed: float) -> Undecided:
     own = isinstance(subject, Risk) and subject.own
-    who = "the sample, as its own population," if own else "this draw"
-    least = number(0.0 if needed < 1e-9 else needed, 3)
-    return Undecided(f"a matter of probability, with {name} open; the least {who} needs is {least}")
+    where = "with the data as their own population" if own else "on this draw"
+    enough = f"any {name} ≥ {number(0.0 if needed < 1e-9 else needed, 3)} would do"
+    return Undecided(f"a matter of probability, and the proof gives no {name}; {where}, {enough}")
 
 
 def _proposed_C2(risk: Risk) -> Obstacle | None:

@@ -12,6 +12,7 @@ from kernelviz.numerics.spectrum.spectra import Norm
 from kernelviz.proofs.ledger.claims import catalogue
 from kernelviz.proofs.subjects import learning
 from kernelviz.proofs.subjects.quantities import Quantities
+from kernelviz.proofs.subjects.routing import Input
 from tests import REFERENCE
 from tests.random_cases import random_case, random_learning
 
@@ -25,8 +26,7 @@ def problem():
 
 
 def subject(approx, y, loss="logistic"):
-    found = learning.subjects(Quantities(approx), y, loss, 0.1)
-    return next(task for task in found if isinstance(task, learning.Learning))
+    return Input(approx, y, loss).subject(learning.Learning)
 
 
 def failing(task):
@@ -197,16 +197,7 @@ def test_random_cases_never_fail_and_are_seldom_undecided():
         approx = random_case(seed)
         settings = random_learning(seed, approx.sample.n)
         draw = kv.Population(approx.sample, **settings).draw(30, 6, 3, seed)
-        for found in (learning.subjects(Quantities(approx), **settings), [subject_of(draw)]):
-            verdicts += [
-                claim.check(task).verdict
-                for claim in catalogue().values()
-                for task in found
-                if isinstance(task, claim.on) and not claim.chance and "printed" not in claim.id
-            ]
+        for found in (kv.verify(approx, **settings).only(*RESULTS), kv.verify(draw)):
+            verdicts += [c.verdict for c in found if not (c.printed or catalogue()[c.id].chance)]
     assert "fails" not in verdicts
     assert verdicts.count("undecided") < 0.01 * len(verdicts)
-
-
-def subject_of(draw):
-    return learning.subjects(draw, None, None, draw.lam)[0]

@@ -27,7 +27,7 @@ def test_a_draw_passes_every_step_and_decides_nothing_about_chance(population):
 
 def test_the_reason_gives_the_least_constant_and_it_is_sharp(population):
     draw = population.draw(600, m=2, r=1)
-    assert kv.check("theorem2", draw).reason.endswith(f"{draw.constant:.3g}")
+    assert kv.check("theorem2", draw).reason.endswith(f"C₂ ≥ {draw.constant:.3g} would do")
     for factor, word in ((1.01, "meets"), (0.99, "misses")):
         check = kv.check("theorem2", population.draw(600, m=2, r=1, C2=factor * draw.constant))
         assert check.verdict == "undecided"
@@ -122,4 +122,4 @@ def test_a_draw_of_every_point_once_is_the_sample_as_its_own_population(populati
     own = kv.check("theorem2", approx, y=population.labels.y, lam=population.lam)
     draw = Draw(population, np.arange(150), approx)
     assert (draw.excess_full, draw.excess_nystrom) == (0, pytest.approx(own.lhs))
-    assert "its own population" in own.reason
+    assert "their own population" in own.reason

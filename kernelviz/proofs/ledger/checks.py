@@ -6,16 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernelviz.inputs import Array
+from kernelviz.inputs import Array, InputError
+from kernelviz.words import printable
 
 SMALL = 1e-6  # of the problem's scale: with a larger error, sides that agree prove nothing
 
 
+class NoTruthValue(InputError, TypeError):
+    """`assert` or `if` on a result that is neither true nor false. It says what to ask instead."""
+
+
 class Verdict(StrEnum):
+    """Only `holds` is true."""
+
     HOLDS = "holds"
     FAILS = "fails"
     INAPPLICABLE = "inapplicable"
     UNDECIDED = "undecided"
+
+    def __bool__(self) -> bool:
+        return self.value == "holds"
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -68,7 +78,7 @@ class Check(NamedTuple):
     """One claim on one input: lhs ≤ rhs, or lhs = rhs. A side that does not exist is None.
 
     `error` estimates what rounding, truncation and solvers may have done to `slack`; `scale` is
-    the size against which that error is judged.
+    the size against which that error is judged. A check is true only if it holds.
     """
 
     id: str
@@ -82,9 +92,12 @@ class Check(NamedTuple):
     verdict: Verdict
     reason: str
 
+    def __bool__(self) -> bool:
+        return self.verdict == Verdict.HOLDS
+
     def __repr__(self) -> str:
         lhs, rhs, _ = self.shown
-        return (
+        return printable(
             f"{self.id}: {self.formula}\n  left {lhs}, right {rhs}\n"
             f"  {self.verdict.marked}: {self.reason}"
         )

@@ -4,27 +4,43 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from enum import IntEnum
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 from kernelviz.inputs import InputError
 from kernelviz.proofs.ledger.checks import Check, Sides, Verdict, judge
 from kernelviz.proofs.ledger.estimate import Number, estimate
 
-#: The module of each result, which is also its id, and its title; in the order of the course.
+
+class Uses(IntEnum):
+    """The last of these that a result is built on. A note on one bears on all that follow."""
+
+    KERNEL = 0
+    LANDMARKS = 1
+    K_R = 2
+    P = 3
+
+
+class Result(NamedTuple):
+    title: str
+    uses: Uses
+
+
+#: Each result by its id, which is also its module; in the order of the course.
 RESULTS = {
-    "proposition1": "Proposition 1",
-    "proposition2": "Proposition 2",
-    "lemma1": "Lemma 1",
-    "theorem2": "Theorem 2",
-    "lemma2": "Lemma 2",
-    "theorem3": "Theorem 3",
-    "lemma4": "Lemma 4",
-    "lemma3": "Lemma 3",
-    "theorem4": "Theorem 4",
-    "chain": "The chain",
-    "davis_kahan": "Davis–Kahan",
+    "proposition1": Result("Proposition 1", Uses.KERNEL),
+    "proposition2": Result("Proposition 2", Uses.LANDMARKS),
+    "lemma1": Result("Lemma 1", Uses.LANDMARKS),
+    "theorem2": Result("Theorem 2", Uses.LANDMARKS),
+    "lemma2": Result("Lemma 2", Uses.K_R),
+    "theorem3": Result("Theorem 3", Uses.K_R),
+    "lemma4": Result("Lemma 4", Uses.P),
+    "lemma3": Result("Lemma 3", Uses.P),
+    "theorem4": Result("Theorem 4", Uses.P),
+    "chain": Result("The chain", Uses.K_R),
+    "davis_kahan": Result("Davis–Kahan", Uses.P),
 }
 
 
@@ -59,10 +75,10 @@ class Claim:
     formula: str
     on: type
     compute: Callable[[Any], Pair | Sides]
-    given: Sequence[Hypothesis]
-    identity: bool
-    chance: bool
-    scale: Callable[[Any], float] | None
+    given: Sequence[Hypothesis] = ()
+    identity: bool = False
+    chance: bool = False
+    scale: Callable[[Any], float] | None = None
 
     @property
     def result(self) -> str:
@@ -144,7 +160,16 @@ def claim(
     """
 
     def enter(compute: SidesOf) -> SidesOf:
-        on = next(iter(compute.__annotations__.values()))
+        if compute.__module__.removeprefix("kernelviz.proofs.") not in RESULTS:
+            raise InputError(
+                f"{id} is written in {compute.__module__}, and the course's claims are those of "
+                "the modules named in RESULTS. For a proof of your own, use kv.Proof."
+            )
+        if id.partition(".")[0] not in RESULTS:
+            raise InputError(f"The id {id} must begin with one of {', '.join(RESULTS)}.")
+        if id in _CLAIMS:
+            raise InputError(f"There is already a claim {id}, in {_CLAIMS[id].compute.__module__}.")
+        on = next(iter(get_type_hints(compute).values()))
         _CLAIMS[id] = Claim(id, statement, formula, on, compute, given, identity, chance, scale)
         return compute
 

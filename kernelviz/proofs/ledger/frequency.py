@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
 from kernelviz.inputs import Seed, as_count, as_generator
 from kernelviz.numerics.linalg.blocks import progress
-from kernelviz.proofs.ledger.checks import Check, Verdict
+from kernelviz.proofs.ledger.checks import Check, NoTruthValue, Verdict
+from kernelviz.words import printable
 
 MAX_DRAWS = 1_000_000
 
@@ -44,8 +45,14 @@ class Frequency(NamedTuple):
             f"met in {self.met:,} of {self.draws:,} draws (95%: {low:.3f} to {high:.3f}){skipped}"
         )
 
+    def __bool__(self) -> NoReturn:
+        raise NoTruthValue(
+            "A frequency is neither true nor false. Compare its `met` with its `draws`, or its "
+            "`interval` with the probability that is claimed."
+        )
+
     def __repr__(self) -> str:
-        return f"{self.id}: {self.summary}"
+        return printable(f"{self.id}: {self.summary}")
 
 
 def over_draws(

@@ -5,12 +5,15 @@ import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from html import escape
 from itertools import groupby
+from typing import NoReturn
 
 from kernelviz.inputs import InputError
-from kernelviz.proofs.ledger.checks import Check, Verdict
-from kernelviz.proofs.ledger.claims import RESULTS, find
+from kernelviz.proofs.ledger.checks import Check, NoTruthValue, Verdict
+from kernelviz.words import counted, listed, printable
 
 _TINTS = {
     "holds": "#009e7322",
@@ -25,47 +28,61 @@ class NoSuchCheck(InputError, KeyError):
     __str__ = InputError.__str__
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Ledger:
-    """Checks by id: `ledger["lemma3"].verdict`. Iterating gives every check."""
+    """Checks by id: `ledger["lemma3"].verdict`. Iterating gives every check.
 
-    def __init__(self, checks: Sequence[Check], notes: Mapping[str, Collection[str]]) -> None:
-        """`notes` gives, for each remark on the input, the ids that it bears on."""
-        self._checks, self._notes = {check.id: check for check in checks}, notes
+    `titles` names the result that each id begins with, and `title` all the others. `remarks` gives
+    the ids that each note on the input bears on, and `absent` says why a known id has no check.
+    """
+
+    checks: Sequence[Check]
+    title: str = ""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    remarks: Mapping[str, Collection[str]] = field(default_factory=dict)
+    absent: Mapping[str, str] = field(default_factory=dict)
 
     def __getitem__(self, id: str) -> Check:
-        if id not in self:
-            raise self._missing(id)
-        return self._checks[id]
+        for check in self:
+            if check.id == id:
+                return check
+        raise self._missing(id)
 
     def __contains__(self, id: object) -> bool:
-        return id in self._checks
+        return any(check.id == id for check in self)
 
     def __iter__(self) -> Iterator[Check]:
-        return iter(self._checks.values())
+        return iter(self.checks)
 
     def __len__(self) -> int:
-        return len(self._checks)
+        return len(self.checks)
+
+    def __bool__(self) -> NoReturn:
+        raise NoTruthValue(
+            "A ledger is neither true nor false. Ask `not ledger.failed` for whether no step "
+            "fails, `all(ledger)` for whether every step holds, or `ledger[id]` for one step."
+        )
 
     def only(self, *ids: str) -> "Ledger":
         """The named claims, each with its steps."""
         for id in ids:
             if not any(_under(check, id) for check in self):
                 raise self._missing(id)
-        return Ledger([c for c in self if any(_under(c, id) for id in ids)], self._notes)
+        return replace(self, checks=[c for c in self if any(_under(c, id) for id in ids)])
 
     def pick(self, *ids: str) -> "Ledger":
         """Just the named claims, in that order."""
-        return Ledger([self[id] for id in ids], self._notes)
+        return replace(self, checks=[self[id] for id in dict.fromkeys(ids)])
 
     @property
     def results(self) -> "Ledger":
         """The results alone, without their steps."""
-        return Ledger([check for check in self if check.id in RESULTS], self._notes)
+        return replace(self, checks=[check for check in self if "." not in check.id])
 
     @property
     def notes(self) -> list[str]:
         """What a reader of these checks should know about the input."""
-        return [note for note, ids in self._notes.items() if any(id in self for id in ids)]
+        return [note for note, ids in self.remarks.items() if any(c.id in ids for c in self)]
 
     @property
     def failed(self) -> list[Check]:
@@ -74,22 +91,33 @@ class Ledger:
 
     @property
     def summary(self) -> str:
-        """How many checks have each verdict."""
+        """How many checks have each verdict. Those that were not confirmed are set apart."""
         counts = Counter(check.verdict for check in self)
-        parts = [f"{verdict}: {counts[verdict]}" for verdict in Verdict if counts[verdict]]
-        slips = counts[Verdict.FAILS] - len(self.failed)
-        known = f" ({slips} as printed in the appendix, and repaired here)" if slips else ""
-        return ", ".join(part + known * part.startswith("fails") for part in parts)
+
+        def part(count: int, one: str, many: str) -> list[str]:
+            return [f"{count} {one if count == 1 else many}"] if count else []
+
+        slip = "as printed in the appendix (repaired here)"
+        untested = "not tested (a hypothesis is not met)"
+        parts = [
+            *part(counts[Verdict.HOLDS], "holds", "hold"),
+            *part(len(self.failed), "fails", "fail"),
+            *part(counts[Verdict.FAILS] - len(self.failed), f"fails {slip}", f"fail {slip}"),
+            *part(counts[Verdict.INAPPLICABLE], f"is {untested}", f"are {untested}"),
+            *part(counts[Verdict.UNDECIDED], "is undecided", "are undecided"),
+        ]
+        return f"{counted(len(self), 'claim')}{': ' * bool(parts)}{', '.join(parts)}"
 
     def __repr__(self) -> str:
-        return self.text(100)
+        return printable(self.text(100))
 
     def __str__(self) -> str:
-        return self.text(min(max(shutil.get_terminal_size((100, 24)).columns, 80), 140))
+        width = min(max(shutil.get_terminal_size((100, 24)).columns, 80), 140)
+        return printable(self.text(width))
 
     def text(self, width: int) -> str:
         """The table as plain text."""
-        ids = max(map(len, self._checks), default=0)
+        ids = max((len(check.id) for check in self), default=0)
 
         def row(id: str, lhs: str, rhs: str, slack: str, verdict: str) -> str:
             return f"{id:<{ids}}  {lhs:>10}  {rhs:>10}  {slack:>10}  {verdict}"
@@ -110,12 +138,23 @@ class Ledger:
         return "\n".join([*lines, "", *notes, self.summary])
 
     def _repr_html_(self) -> str:
+        """One line of totals and any failure, which unfolds into the table."""
+        titles = {title for title, _ in self._groups()}
+        name = f"<b>{escape(titles.pop())}</b> · " if len(titles) == 1 and any(titles) else ""
+        failures = "".join(_failure(check) for check in self if check.verdict == Verdict.FAILS)
+        return (
+            '<details class="tex2jax_ignore"><summary style="display:list-item;cursor:pointer">'
+            f"{name}{self.summary}{failures}</summary>\n{self.html()}</details>"
+        )
+
+    def html(self) -> str:
+        """The whole table."""
         names = ("claim", "left"), ("left", "right"), ("right", "right"), ("slack", "right")
         head = "".join(_cell(*name, tag="th") for name in [*names, ("verdict", "left")])
         groups, body = list(self._groups()), ""
         for title, checks in groups:
             if 1 < len(groups) < len(self):
-                body += f'<tr><th colspan="5" style="{_CELL}left">{title}</th></tr>\n'
+                body += f'<tr><th colspan="5" style="{_CELL}left">{escape(title)}</th></tr>\n'
             body += "".join(map(_html_row, checks))
         notes = "".join(f"<p>{typeset(note)}</p>" for note in self.notes)
         return (
@@ -125,15 +164,17 @@ class Ledger:
         )
 
     def _groups(self) -> Iterator[tuple[str, list[Check]]]:
-        for result, checks in groupby(self, lambda check: check.id.partition(".")[0]):
-            yield RESULTS[result], list(checks)
+        def title(check: Check) -> str:
+            return self.titles.get(check.id.partition(".")[0], self.title)
+
+        return ((name, list(checks)) for name, checks in groupby(self, title))
 
     def _missing(self, id: str) -> NoSuchCheck:
-        try:
-            find(id)
-        except InputError as error:
-            return NoSuchCheck(str(error))
-        return NoSuchCheck(f"{id} is not in this ledger; claims about learning need labels y.")
+        if id in self.absent:
+            return NoSuchCheck(f"{id} is not in this ledger: it {self.absent[id]}.")
+        ids = [check.id for check in self]
+        near = get_close_matches(str(id).lower(), ids, n=3) or ids
+        return NoSuchCheck(f"There is no claim {id!r} in this ledger; try {listed(near)}.")
 
 
 def _under(check: Check, id: str) -> bool:
@@ -144,8 +185,19 @@ def _cell(content: str, align: str, more: str = "", tag: str = "td") -> str:
     return f'<{tag} style="{_CELL}{align}{more}">{content}</{tag}>'
 
 
+def _failure(check: Check) -> str:
+    lhs, rhs, _ = check.shown
+    return (
+        f'<span style="display:block;{_CELL}left;background:{_TINTS[check.verdict]}">'
+        f"<b>{check.verdict.marked}</b> <code>{escape(check.id)}</code> {typeset(check.formula)}: "
+        f"left {lhs}, right {rhs}</span>"
+    )
+
+
 def _html_row(check: Check) -> str:
-    claim = f"{typeset(check.statement)} <code>{check.id}</code><br>{typeset(check.formula)}"
+    claim = (
+        f"{typeset(check.statement)} <code>{escape(check.id)}</code><br>{typeset(check.formula)}"
+    )
     verdict = f"<b>{check.verdict.marked}</b><br>{typeset(check.reason)}"
     numbers = "".join(_cell(text, "right", ";white-space:nowrap") for text in check.shown)
     tint = f";background:{_TINTS[check.verdict]}"

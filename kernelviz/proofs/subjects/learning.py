@@ -3,7 +3,6 @@
 A machine's objective is known to within its duality gap, and that is its error here.
 """
 
-import math
 from functools import cached_property
 from typing import Any
 
@@ -19,12 +18,10 @@ from kernelviz.numerics.learning.fitting import (
     fit_kernel,
     fit_nystrom,
 )
-from kernelviz.numerics.learning.labels import Labels, as_labels
-from kernelviz.numerics.learning.losses import as_loss
-from kernelviz.numerics.learning.machine import Machine, as_lam
+from kernelviz.numerics.learning.labels import Labels
+from kernelviz.numerics.learning.machine import Machine
 from kernelviz.numerics.learning.pairs import FunctionPair
 from kernelviz.numerics.learning.population import Draw, Population
-from kernelviz.numerics.learning.sinusoid import Sinusoid
 from kernelviz.numerics.learning.spans import fit_eigenfunctions, fit_waves
 from kernelviz.numerics.linalg.blocks import block_size, map_blocks
 from kernelviz.numerics.spectrum.passes import MAX_ROWS
@@ -34,27 +31,6 @@ from kernelviz.proofs.subjects.quantities import Quantities
 
 MAX_ENTRIES, MAX_COLUMNS = 30_000_000, 2000  # of a table of features that is trained on
 PROBED_ROWS = 500
-COSINE = Sinusoid(u=math.pi / 2, waves=3)  # in units of σ, so it stands for every Gaussian kernel
-
-
-def subjects(given: Any, y: Any, loss: Any, lam: float) -> list[Any]:
-    """What the claims about learning can be checked on, for `Quantities` or a user's object."""
-    if isinstance(given, Draw):
-        return [Risk(Learning(Quantities(given.approx), given.labels, given.lam), given)]
-    if isinstance(given, FunctionPair):
-        return [Deviation(given)]
-    if not isinstance(given, Quantities | Fourier):
-        return []
-    lam, loss = as_lam(lam), loss if loss is None else as_loss(loss)
-    waves = Waves(given.sample, given.m, given if isinstance(given, Fourier) else None)
-    if y is None:
-        return [COSINE, waves]
-    labels = as_labels(y, loss, given.sample.n)
-    found = [COSINE, waves, WaveLearning(waves, labels, lam)]
-    if isinstance(given, Fourier):
-        return found
-    learning = Learning(given, labels, lam)
-    return [*found, learning, Risk(learning)]
 
 
 def optimum(machine: Machine) -> Estimate:

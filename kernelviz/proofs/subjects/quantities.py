@@ -172,6 +172,11 @@ def wide_gap(case: Quantities) -> Obstacle | None:
     return exceeds(case.gap, 3 * case.h, ("Δ", "3h"))
 
 
+def gap_is_wide(approx: Nystrom) -> bool:
+    """Whether Δ > 3h by more than the numerical error, as the ledger requires."""
+    return wide_gap(Quantities(approx)) is None
+
+
 def has_P(case: Quantities) -> Obstacle | None:
     return Inapplicable(NO_P) if case.approx.P is None else None
 
