@@ -1,18 +1,13 @@
-"""The explorers in real JupyterLab, in Chromium. Skipped without Chromium, unless CI=true."""
+"""The explorers in real JupyterLab, in Chromium."""
 
-import os
 import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.lab import CHROMIUM, running_lab
 from tests import ROOT
 
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and os.environ.get("CI") != "true", reason="Chromium is not installed"
-)
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 TROUBLE = ".kernelviz-error, [data-mime-type='application/vnd.jupyter.stderr']"
 MATRICES = "import kernelviz as kv\nex = kv.explorers.theorem4.matrices()\nex"
@@ -30,21 +25,6 @@ WATCH = """output => {
     };
     look();
 }"""
-
-
-@pytest.fixture(scope="module")
-def server():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONHASHSEED", "0")  # a set then gives a slider's value before its limits
-        with running_lab(height=900) as lab:
-            yield lab
-
-
-@pytest.fixture
-def lab(server):
-    server.errors.clear()
-    yield server
-    server.close()
 
 
 @pytest.fixture
