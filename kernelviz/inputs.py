@@ -1,18 +1,25 @@
 """Turn what a user hands in into trusted values, or say plainly what is wrong with it."""
 
+import gc
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kernelviz import memory
+from kernelviz.words import listed
+
 Array = NDArray[np.float64]
 Rows = NDArray[np.intp]
+Names = tuple[Hashable, ...] | None
 Seed = int | np.random.Generator | None
 
 MAX_BYTES = 4 * 10**9
+MODEST_BYTES = 2 * 10**7  # less is granted without asking the system
 MAX_MAGNITUDE = 1e150  # squares must not overflow
 
 
@@ -26,13 +33,28 @@ def frozen(array: np.ndarray) -> np.ndarray:
     return array
 
 
-def require_room(name: str, rows: int, columns: int) -> None:
-    """Refuse a float64 matrix that would pass the memory limit."""
-    size = 8 * rows * columns
+def require_room(name: str, rows: int, columns: int, copies: float = 1) -> None:
+    """Refuse a float64 matrix that is too large, where the work holds `copies` of it at once."""
+    size, what = 8 * rows * columns, f"{name} would be {rows:,} × {columns:,} and"
     if size > MAX_BYTES:
         raise InputError(
-            f"{name} would be {rows:,} × {columns:,} and need {size / 1e9:,.1f} GB; "
-            f"the limit for one matrix is {MAX_BYTES / 1e9:g} GB."
+            f"{what} need {size / 1e9:,.1f} GB; the limit for one matrix is {MAX_BYTES / 1e9:g} GB."
+        )
+    require_bytes(what, copies * size)
+
+
+def require_bytes(what: str, size: float) -> None:
+    """Refuse work that would take more memory than the process has left. "need" follows `what`."""
+    if size < MODEST_BYTES:
+        return
+    left, limit = memory.room()
+    if size > left:
+        gc.collect()  # results that were dropped may still be held in cycles
+        left, limit = memory.room()
+    if size > left:
+        raise InputError(
+            f"{what} need {size / 1e9:,.2f} GB of memory; the limit here is {limit / 1e9:,.1f} GB, "
+            f"of which {left / 1e9:,.2f} GB can still be used."
         )
 
 
@@ -59,10 +81,33 @@ def as_points(X: Any, name: str = "X", *, columns: int | None = None, copy: bool
     return points
 
 
+def column_names(X: Any) -> Names:
+    """A DataFrame's columns; None for a table without names."""
+    return tuple(X.columns) if hasattr(X, "columns") else None
+
+
+def by_name(X: Any, names: Names, name: str = "X_new") -> Any:
+    """A DataFrame's columns `names`, in that order. Where a side has no names, place decides."""
+    own = column_names(X)
+    if own is None or names is None or own == names:
+        return X
+    counts = Counter(own)
+    if missing := [repr(column) for column in names if column not in counts]:
+        if tuple(range(len(names))) in (own, names) and len(missing) == len(names):
+            return X  # the numbers that pandas gives to columns without names
+        raise InputError(
+            f"The columns of {name} are matched by name, and it lacks {listed(missing)}. Rename "
+            "them, or give an array to match them by place."
+        )
+    if len(set(names)) < len(names) or any(counts[column] > 1 for column in names):
+        raise InputError(f"The columns of {name} cannot be matched by name: a name is repeated.")
+    return X[list(names)]
+
+
 def _as_floats(X: Any, name: str, copy: bool) -> Array:
     if hasattr(X, "toarray"):
-        require_room(name, math.prod(X.shape), 1)
-        X = X.toarray()
+        require_room(name, X.shape[0], math.prod(X.shape[1:]))
+        X, copy = X.astype(np.result_type(X.dtype, float)).toarray(order="C"), False
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(float), np.nan)
     try:
@@ -71,6 +116,8 @@ def _as_floats(X: Any, name: str, copy: bool) -> Array:
         raise InputError(f"The rows of {name} must all have the same length.") from None
     if values.dtype.kind in "cmM":
         raise InputError(f"{name} must hold real numbers, not {values.dtype}.")
+    if copy or values.dtype != np.float64 or not values.flags.c_contiguous:
+        require_bytes(f"A copy of {name} would", 8 * values.size)
     try:
         return values.astype(np.float64, order="C", copy=copy)
     except (TypeError, ValueError):
