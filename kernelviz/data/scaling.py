@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kernelviz.inputs import Array, as_points
+from kernelviz.inputs import Array, as_points, by_name, column_names
 
 SWAMPING = 10.0  # a column swamps the rest if its variance is this many times the typical one's
 
@@ -14,8 +14,9 @@ def standardize(X: Any, like: Any = None) -> Array:
     """Each column less its mean, over its standard deviation. A constant column is only shifted.
 
     With `like`, such as the training rows, the means and deviations are taken from those rows.
+    Two DataFrames are matched by name, and the result has its columns in the order of `like`.
     """
-    X = as_points(X, copy=False)
+    X = as_points(by_name(X, column_names(like), "X"), copy=False)
     like = X if like is None else as_points(like, "like", columns=X.shape[1], copy=False)
     shifted = like - like[0]  # so that a constant column's deviation is exactly 0
     deviations = shifted.std(axis=0)

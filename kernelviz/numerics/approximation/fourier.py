@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kernelviz.inputs import Array, InputError, as_count, as_points, frozen, require_room
+from kernelviz.inputs import Array, InputError, as_count, as_points, by_name, frozen, require_room
 from kernelviz.numerics.approximation.features import sinusoids
 from kernelviz.numerics.approximation.kernels import Kernel, Laplacian
-from kernelviz.numerics.linalg.symmetric import spectral_norm
+from kernelviz.numerics.linalg.symmetric import gram_distance
 
 if TYPE_CHECKING:
     from kernelviz.numerics.approximation.sample import Sample
@@ -39,6 +39,7 @@ class Fourier:
 
         For data far from the origin, x is measured from the sample's first point instead.
         """
+        X_new = by_name(X_new, self.sample.columns)
         return self._at(as_points(X_new, "X_new", columns=self.sample.d, copy=False))
 
     def _at(self, X: Array) -> Array:
@@ -59,7 +60,7 @@ class Fourier:
     def error(self) -> float:
         """‖K − ZZᵀ‖₂."""
         if self.sample.n <= DENSE_ROWS:
-            return spectral_norm(self.sample.K - self.Z @ self.Z.T)
+            return gram_distance(self.sample.K, self.Z)
         return self.sample.spectrum.distance(lambda rows: self._at(self.sample.X[rows])).value
 
 

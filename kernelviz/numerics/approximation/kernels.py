@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
-from kernelviz.inputs import Array, InputError, as_points, as_positive, require_room
+from kernelviz.inputs import (
+    Array,
+    InputError,
+    as_points,
+    as_positive,
+    by_name,
+    column_names,
+    require_room,
+)
 
 MEDIAN_ROWS = 2000
 EXPANSION_RADIUS2 = 200.0  # within it, ‖x‖² − 2xᵀy + ‖y‖² loses under 1e-13 of κ
@@ -20,7 +28,7 @@ class Kernel(ABC):
 
     def __call__(self, X: Any, Y: Any = None) -> Array:
         """The matrix of κ(xᵢ, yⱼ); without Y, of κ(xᵢ, xⱼ)."""
-        X = as_points(X, copy=False)
+        X, Y = as_points(X, copy=False), by_name(Y, column_names(X), "Y")
         Y = X if Y is None else as_points(Y, "Y", columns=X.shape[1], copy=False)
         require_room("The kernel matrix", len(X), len(Y))
         return self.matrix(X, Y)

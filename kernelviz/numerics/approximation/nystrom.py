@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kernelviz.inputs import Array, InputError, Rows, as_count, frozen, require_room
+from kernelviz.inputs import Array, InputError, Rows, as_count, by_name, frozen, require_room
 from kernelviz.numerics.approximation.features import expansion, triangular_expansion
 from kernelviz.numerics.approximation.frame import Frame, eigenframe, landmark_frame
 from kernelviz.numerics.linalg.blocks import threads_for
 from kernelviz.numerics.linalg.symmetric import (
     EPS,
-    difference_norm,
+    Factored,
+    gram_distance,
     signs,
     spectral_norm,
     top_eigenpairs,
@@ -74,6 +75,7 @@ class Nystrom:
         `rotated` gives another orthonormal basis of their span, as scikit-learn does. The inner
         products of rows are the same, and where r is near m they take about half the work.
         """
+        X_new = by_name(X_new, self.sample.columns)
         X, against = self.sample.kernel.at_new_points(X_new, self.points)
         if rotated:
             return triangular_expansion(X, against, self._rotated_weights)
@@ -171,14 +173,14 @@ class Nystrom:
     def operator_error(self) -> float:
         """‖L_N^½ ΔH L_N^½‖₂."""
         root = np.sqrt(self.frame.values)[:, None]
-        return difference_norm(root * np.eye(len(root), self.r), root * self.A)
+        return gram_distance(Factored(root * np.eye(len(root), self.r)), root * self.A)
 
     @cached_property
     def subspace_error(self) -> float:
         """‖K_r − K̂_r‖₂."""
         if self._frame_resolves:
             return self.sample.n * self.operator_error
-        return difference_norm(self.sample.spectrum.leading(self.r), self.Z)
+        return gram_distance(Factored(self.sample.spectrum.leading(self.r)), self.Z)
 
     @cached_property
     def error_norm(self) -> Norm:
@@ -187,8 +189,8 @@ class Nystrom:
         if self.landmarks is None or not isinstance(spectrum, Complete) or not self._frame_resolves:
             return spectrum.distance(self._features_of)
         shadow = np.sqrt(self.frame.values)[:, None] * self.A
-        missed = np.diag(self.frame.values) - shadow @ shadow.T
-        return Norm(self.sample.n * spectral_norm(missed), spectrum.remainder)
+        missed = gram_distance(np.diag(self.frame.values), shadow)
+        return Norm(self.sample.n * missed, spectrum.remainder)
 
     @property
     def error(self) -> float:

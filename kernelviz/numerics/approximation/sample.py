@@ -14,6 +14,8 @@ from kernelviz.inputs import (
     as_generator,
     as_points,
     as_rows,
+    by_name,
+    column_names,
     frozen,
     require_room,
 )
@@ -42,6 +44,8 @@ class Sample:
         self, X: Any, kernel: Kernel | Callable[[Array, Array], Any] | None = None
     ) -> None:
         self.X = frozen(as_points(X))
+        self.columns = column_names(X)
+        """A DataFrame's columns, by which those of new points are matched."""
         self.n, self.d = self.X.shape
         self.kernel = (
             Gaussian(sigma=median_distance(self.X)) if kernel is None else _as_kernel(kernel)
@@ -58,7 +62,9 @@ class Sample:
     def from_matrix(cls, K: Any) -> "Sample":
         """A sample known only by its kernel matrix. A new point is a row of N kernel values."""
         kernel = custom.Precomputed(K)
-        return cls(np.arange(len(kernel.K)), kernel)
+        sample = cls(np.arange(len(kernel.K)), kernel)
+        sample.columns = column_names(K)
+        return sample
 
     def __repr__(self) -> str:
         return f"Sample of N = {self.n:,} points in {counted(self.d, 'dimension')}, {self.kernel!r}"
@@ -98,7 +104,7 @@ class Sample:
         rank = int(np.count_nonzero(values > self.n * self.rounding))
         as_count(r, "r", 1, rank, "the rank of K")
         weights = self.spectrum.leading(r) / values
-        return expansion(*self.kernel.at_new_points(X_new, self.X), weights)
+        return expansion(*self.kernel.at_new_points(by_name(X_new, self.columns), self.X), weights)
 
     def K_r(self, r: int) -> Array:
         """The best approximation to K of rank r: its top r eigenpairs."""

@@ -1,24 +1,32 @@
 """Eigenpairs and norms of symmetric matrices that fit in memory."""
 
-from collections.abc import Iterable
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import scipy.linalg
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
-from kernelviz.inputs import Array, frozen
-from kernelviz.numerics.linalg.krylov import dominant
+from kernelviz.inputs import Array, frozen, require_room
 
 EPS = float(np.finfo(float).eps)
 SMALL = 40  # up to here a full decomposition is the quickest
-LARGE = 320  # from here a Krylov space is worth trying
+LARGE = 320  # from here Lanczos's method is worth trying
 SIGN_ROWS = 256
-ROUGH = 1e-3  # the relative accuracy of `rough_distance`
+ROUGH = 1e-4  # a relative residual; the eigenvalue's error is as a rule far smaller
+EIGH_COPIES = 4  # what LAPACK holds beside a matrix, to find all its eigenvectors
+
+
+class Factored(NamedTuple):
+    """The matrix FFᵀ, known by a tall F."""
+
+    F: Array
 
 
 def eigh(matrix: Array) -> tuple[Array, Array]:
     """All the eigenvalues, descending, and the eigenvectors as columns."""
+    require_room("The matrix of eigenvectors", len(matrix), len(matrix), copies=EIGH_COPIES)
     values, vectors = np.linalg.eigh(matrix)
     return values[::-1], vectors[:, ::-1]
 
@@ -26,62 +34,94 @@ def eigh(matrix: Array) -> tuple[Array, Array]:
 def top_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
     """The first `count` eigenpairs of a positive semidefinite matrix, descending."""
     n = len(matrix)
-    if n >= max(LARGE, 20 * count) and (found := _by_krylov(matrix, count)):
+    if n >= max(LARGE, 30 * count) and (found := _untied_eigenpairs(matrix, count)):
         return found
     if n > SMALL and count < n // 6:
+        require_room("The matrix to decompose", n, n, copies=1.2)
         values, vectors = scipy.linalg.eigh(
             matrix, subset_by_index=(n - count, n - 1), check_finite=False
         )
         if len(values) == count:  # bisection can return too few from a cluster of ties
             return values[::-1], vectors[:, ::-1]
     values, vectors = eigh(matrix)
-    return values[:count], vectors[:, :count]
+    return values[:count], vectors[:, :count].copy()
 
 
 def spectral_norm(matrix: Array) -> float:
     """The largest eigenvalue of a symmetric matrix, in absolute value."""
-    if len(matrix) >= LARGE and (found := _by_krylov(matrix, 1)):
+    if len(matrix) >= LARGE and (found := _lanczos(_times(matrix), len(matrix), 1)):
         return abs(float(found[0][0]))
+    require_room("The matrix to decompose", *matrix.shape)
     values = np.linalg.eigvalsh(matrix)
     return float(max(abs(values[0]), abs(values[-1])))
 
 
-def _by_krylov(matrix: Array, count: int) -> tuple[Array, Array] | None:
-    tolerance = 64 * EPS * float(np.linalg.norm(matrix))
-    ritz = dominant(matrix.dot, len(matrix), count, spare=7, tolerance=tolerance, steps=30)
-    return (ritz.values[:count], ritz.vectors[:, :count]) if ritz.residual <= tolerance else None
+def gram_distance(K: Array | Factored, Z: Array, *, rough: bool = False) -> float:
+    """‖K − ZZᵀ‖₂. `rough` asks for four digits or so, which takes far fewer products."""
+    n = len(Z)
+    if rough and n > 2 * SMALL:
+        times = _times(K)
+        if found := _lanczos(lambda v: times(v) - Z @ (v @ Z), n, 1, ROUGH):
+            return abs(float(found[0][0]))
+    if isinstance(K, Factored):
+        F, columns = K.F, K.F.shape[1]
+        if n > SMALL + columns + Z.shape[1]:
+            F, Z = np.hsplit(triangular([np.hstack([F, Z])]), [columns])
+        require_room("K", len(F), len(F))
+        K = F @ F.T
+    require_room("K − ZZᵀ", *K.shape)
+    difference = Z @ Z.T
+    return spectral_norm(np.subtract(K, difference, out=difference))
+
+
+def _times(K: Array | Factored) -> Callable[[Array], Array]:
+    """v ↦ Kv. A symmetric product reads only half of K."""
+    if isinstance(K, Factored):
+        return lambda v: K.F @ (v @ K.F)
+    return partial(scipy.linalg.blas.dsymv, 1.0, np.asfortranarray(K.T))
+
+
+def _lanczos(
+    times: Callable[[Array], Array], n: int, count: int, tolerance: float = 0.0
+) -> tuple[Array, Array] | None:
+    """The `count` eigenpairs largest in size, or None once LAPACK would have been as quick."""
+    width = min(n, 2 * count + (8 if tolerance else 18))
+    try:
+        values, vectors = eigsh(
+            LinearOperator((n, n), times, dtype=float),
+            count,
+            v0=np.random.default_rng([count, bool(tolerance)]).standard_normal(n),
+            ncv=width,
+            maxiter=3 + n // (8 * width),
+            tol=tolerance,
+        )
+    except ArpackError:
+        return None
+    return values[::-1], vectors[:, ::-1]
+
+
+def _untied_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array] | None:
+    """Lanczos can miss a repeated eigenvalue, so a second run looks at what the first one left."""
+    times, n = _times(matrix), len(matrix)
+    if not (found := _lanczos(times, n, count)):
+        return None
+    values, V = found
+    left = _lanczos(lambda v: times(v) - V @ (values * (v @ V)), n, 1, ROUGH)
+    return found if left and (1 + 2 * ROUGH) * abs(left[0][0]) < values[-1] else None
 
 
 def triangular(blocks: Iterable[Array]) -> Array:
     """R of the QR decomposition of a tall matrix that comes in blocks of rows."""
-    R: Any = None
+    R: Array | None = None
     for block in blocks:
-        R = np.linalg.qr(block if R is None else np.vstack([R, block]), mode="r")
+        stacked: Array = block if R is None else np.vstack([R, block])
+        require_room("The matrix to factor", len(stacked), block.shape[1], copies=3)
+        R = np.asarray(np.linalg.qr(stacked, mode="r"))
     assert R is not None
     return R
 
 
-def difference_norm(U: Array, Z: Array) -> float:
-    """‖UUᵀ − ZZᵀ‖₂ for tall U and Z, without forming either product."""
-    columns = U.shape[1]
-    if len(U) > SMALL + columns + Z.shape[1]:
-        U, Z = np.hsplit(triangular([np.hstack([U, Z])]), [columns])
-    return spectral_norm(U @ U.T - Z @ Z.T)
-
-
-def rough_distance(K: Array, Z: Array) -> float:
-    """‖K − ZZᵀ‖₂ to a few digits, which takes a few products where all digits take dozens."""
-    if len(K) <= 100:
-        return spectral_norm(K - Z @ Z.T)
-
-    def times(V: Array) -> Array:
-        return K @ V - Z @ (Z.T @ V)
-
-    rough = dominant(times, len(K), 1, spare=5, tolerance=0.0, steps=1)
-    tolerance = 10 * ROUGH * abs(rough.values[0])  # an eigenvalue's error is about its square
-    start = rough.vectors, rough.images
-    found = dominant(times, len(K), 1, spare=5, tolerance=tolerance, steps=20, start=start)
-    return abs(float(found.values[0]))
+rough_distance = partial(gram_distance, rough=True)
 
 
 def signs(columns: Array) -> Array:

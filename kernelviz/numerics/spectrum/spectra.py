@@ -17,7 +17,13 @@ from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.kernels import Kernel
 from kernelviz.numerics.linalg import krylov
 from kernelviz.numerics.linalg.blocks import fill_rows, map_blocks
-from kernelviz.numerics.linalg.symmetric import difference_norm, signs, top_eigenpairs, triangular
+from kernelviz.numerics.linalg.symmetric import (
+    Factored,
+    gram_distance,
+    signs,
+    top_eigenpairs,
+    triangular,
+)
 from kernelviz.numerics.spectrum.passes import one_pass
 
 KRYLOV_TOLERANCE = 1e-11  # of ‖K‖_F
@@ -106,7 +112,7 @@ class Complete(Spectrum):
             R = both(slice(None))
         else:
             R = triangular(map_blocks(lambda s: triangular([both(s)]), self.n, HELD_ROWS, "Error"))
-        return Norm(difference_norm(R[:, : self.rank], R[:, self.rank :]), self.remainder)
+        return Norm(gram_distance(Factored(R[:, : self.rank]), R[:, self.rank :]), self.remainder)
 
 
 class Rotated(Complete):
