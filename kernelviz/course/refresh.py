@@ -12,25 +12,7 @@ from nbclient.exceptions import CellExecutionError
 from kernelviz.course.cells import Notebook, strip_widgets
 from kernelviz.inputs import InputError
 
-# Applied only while presenting, by jupyterlab-fonts, which jupyterlab-deck installs.
-DECK_STYLE = {
-    "&.jp-Deck": {"--jp-content-font-size1": "18px", "--jp-code-font-size": "15px"},
-    "&.jp-Deck .jp-RenderedMarkdown h2": {"font-size": "30px", "margin-top": "0"},
-    "&.jp-Deck .jp-RenderedMarkdown h3": {"font-size": "26px", "margin-top": "0"},
-    "&.jp-Deck .jp-RenderedMarkdown table": {"font-size": "inherit"},
-    "&.jp-Deck mjx-break": {"white-space": "nowrap !important"},  # no break mid-formula
-    "&.jp-Deck .jp-Cell-outputWrapper": {"margin-bottom": "12px"},
-    "&.jp-Deck .jp-Cell, &.jp-Deck .jp-Cell .jp-InputArea": {
-        "outline": "none !important",
-        "box-shadow": "none !important",
-    },
-    "&.jp-Deck .jp-Collapser": {"visibility": "hidden"},
-    # Room to scroll past the end would let JupyterLab scroll a slide's heading out of sight.
-    "&.jp-Deck .jp-WindowedPanel-outer::after": {"display": "none"},
-    "#main:has(&.jp-Deck)": {"background": "var(--jp-layout-color0)"},
-}
 METADATA = {
-    "@deathbeds/jupyterlab-fonts": {"styles": {":root": DECK_STYLE}},
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
@@ -57,7 +39,7 @@ def _refuse_stderr(nb: Notebook) -> None:
 
 def _forget_this_machine(nb: Notebook) -> None:
     strip_widgets(nb)
-    nb["metadata"].update(METADATA)
+    nb["metadata"] = nbformat.from_dict(METADATA)
     for cell in nb["cells"]:
         cell["metadata"].pop("execution", None)
 
