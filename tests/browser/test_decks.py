@@ -140,6 +140,8 @@ def test_a_reply_opens_by_a_click_and_the_deck_goes_on(lab, deck):
 
 def test_overflow_is_found(lab, deck):
     lab.run(3, "long\n\n" * 30 + "$$" + "x+" * 90 + "x$$")
+    expect(lab.page.locator(".jp-RenderedMarkdown p:text-is('long')")).to_have_count(30)
+    lab.page.locator("mjx-container:not(:has(mjx-mtable))").wait_for()
     deck.start()
     tall, wide = [fault for _ in deck.pages() for fault in deck.overflow()]
     assert tall.startswith("slide 4") and "too tall" in tall and "too wide" in wide
