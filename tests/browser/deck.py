@@ -19,11 +19,12 @@ from kernelviz import course
 
 # By how many pixels of a 1280 × 720 slide the content is too tall and too wide.
 EXCESS = """slide => {
-    const style = getComputedStyle(slide);
-    const room = slide.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom);
+    const { paddingTop, paddingBottom } = getComputedStyle(slide);
+    const room = slide.clientHeight - parseFloat(paddingTop) - parseFloat(paddingBottom);
     const scrolls = box => box.clientWidth > 1 && getComputedStyle(box).overflowX !== "visible";
-    const boxes = [slide, ...slide.querySelectorAll(":is(div, pre, mjx-container):not(.kernelviz *)")];
-    const wide = Math.max(...boxes.filter(scrolls).map(box => box.scrollWidth - box.clientWidth));
+    const inner = slide.querySelectorAll(":is(div, pre, mjx-container):not(.kernelviz *)");
+    const boxes = [slide, ...inner].filter(scrolls);
+    const wide = Math.max(...boxes.map(box => box.scrollWidth - box.clientWidth));
     return [slide.firstElementChild.offsetHeight - room, wide];
 }"""
 
@@ -53,7 +54,7 @@ class Deck:
         return self.slides.evaluate_all("all => all.findIndex(s => s.matches('.present')) + 1")
 
     def click(self, target: Locator) -> None:
-        """With the pointer where the target is drawn: no scrolling, and no waiting for a clear way."""
+        """With the pointer where the target is drawn, whatever covers it, and without scrolling."""
         box = target.bounding_box()
         self.page.mouse.click(box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2)
 
@@ -69,7 +70,7 @@ class Deck:
             yield number
 
     def overflow(self) -> list[str]:
-        """How the slide on show overflows, as it stands or with any one reply to a prediction open."""
+        """How the slide on show overflows, as it stands or with any one of its folds open."""
         sizes = [self.slide.evaluate(EXCESS)]
         for fold in self.slide.locator(".jp-MarkdownCell details").all():
             for is_open in (True, False):
