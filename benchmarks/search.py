@@ -11,12 +11,12 @@ import numpy as np
 
 import kernelviz as kv
 from benchmarks.measure import header, row
-from kernelviz.counterexamples.budget import SEARCH_SHARE, Budget
-from kernelviz.counterexamples.families import draw_points
 from kernelviz.counterexamples.found import Found
-from kernelviz.counterexamples.hunt import Hunt
 from kernelviz.counterexamples.judges import DRAWS, judge_of, unsearchable
-from kernelviz.counterexamples.points import Points
+from kernelviz.counterexamples.kernel_data.families import draw_points
+from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.loop.budget import SEARCH_SHARE, Budget
+from kernelviz.counterexamples.loop.hunt import Hunt
 from kernelviz.proofs.ledger.claims import RESULTS, Claim, catalogue
 
 SLIPS = "lemma1.printed", "lemma3.delta.printed", "lemma3.basis.printed"

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from kernelviz.counterexamples.budget import Budget
 from kernelviz.counterexamples.found import Found
-from kernelviz.counterexamples.hunt import Hunt
 from kernelviz.counterexamples.judges import ConjectureError, judge_of
-from kernelviz.counterexamples.points import MAX_POINTS
+from kernelviz.counterexamples.kernel_data.points import MAX_POINTS
+from kernelviz.counterexamples.loop.budget import Budget
+from kernelviz.counterexamples.loop.hunt import Hunt
 from kernelviz.inputs import Seed, as_count, as_generator
 
 __all__ = ["ConjectureError", "Found", "search"]

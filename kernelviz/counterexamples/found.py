@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from kernelviz.counterexamples.exact import DIGITS
-from kernelviz.counterexamples.hunt import Hunt
-from kernelviz.counterexamples.measure import Measure
+from kernelviz.counterexamples.loop.hunt import Hunt
+from kernelviz.counterexamples.loop.measure import Measure
+from kernelviz.counterexamples.precision.exact import DIGITS
 from kernelviz.inputs import InputError, as_points, as_positive
 from kernelviz.proofs.ledger.checks import number
 from kernelviz.words import counted

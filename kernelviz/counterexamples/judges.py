@@ -10,27 +10,27 @@ from typing import Any
 
 import numpy as np
 
-from kernelviz.counterexamples.certified import RecomputedLearning
-from kernelviz.counterexamples.families import draw_from_population, draw_labelled, draw_points
-from kernelviz.counterexamples.measure import Measure
-from kernelviz.counterexamples.points import Points
+from kernelviz.counterexamples.kernel_data.families import (
+    draw_from_population,
+    draw_labelled,
+    draw_points,
+)
+from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.loop.measure import Measure
+from kernelviz.counterexamples.precision.certified import RecomputedLearning
 from kernelviz.inputs import InputError
-from kernelviz.numerics.perturbation.tilt import Perturbation
 from kernelviz.proofs.ledger import claims
 from kernelviz.proofs.ledger.checks import Check, Verdict
 from kernelviz.proofs.ledger.verification import check
-from kernelviz.proofs.subjects.learning import Learning, Risk, WaveLearning, Waves
-from kernelviz.proofs.subjects.quantities import Quantities
+from kernelviz.proofs.subjects.learning import Learning
+from kernelviz.proofs.subjects.routing import SUBJECTS
 
 Family = Callable[[np.random.Generator, int], Points]
 
-FAMILIES: dict[type, Family] = {
-    Quantities: draw_points,
-    Perturbation: draw_points,
-    Waves: draw_points,
-    Learning: draw_labelled,
-    WaveLearning: draw_labelled,
-    Risk: draw_from_population,
+FAMILIES: dict[str | None, Family] = {
+    "points": draw_points,
+    "labelled": draw_labelled,
+    "population": draw_from_population,
 }
 RELATIVE_NOISE, LEAST_NOISE, MOST_NOISE = 1e-10, 1e-11, 1e-6
 SHAKES = 24
@@ -83,7 +83,7 @@ class LedgerJudge(Judge):
         self.claim, self.name = claims.find(id), id
         if obstacle := unsearchable(self.claim):
             raise InputError(f"{id} cannot be searched: {obstacle}.")
-        self.draw = FAMILIES[self.claim.on]
+        self.draw = FAMILIES[SUBJECTS[self.claim.on].cases]
 
     def _measure(self, arguments: dict[str, Any], case: Points) -> Measure | None:
         return self._read(check(self.name, *arguments.values()))
@@ -107,7 +107,7 @@ def unsearchable(claim: claims.Claim) -> str | None:
     """Why the search cannot test this claim, if it cannot."""
     if claim.chance:
         return "it holds with some probability, so one bad case refutes nothing; use kv.frequency"
-    if claim.on not in FAMILIES:
+    if SUBJECTS[claim.on].cases is None:
         kind = claim.on.__name__
         return f"it is about a {kind}, with no data to vary; use kv.check on a kv.{kind}"
     return None

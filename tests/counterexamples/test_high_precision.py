@@ -5,11 +5,11 @@ import pytest
 from numpy.linalg import eigh, eigvalsh, norm
 
 import kernelviz as kv
-from kernelviz.counterexamples import exact
-from kernelviz.counterexamples.certified import RecomputedLearning
 from kernelviz.counterexamples.judges import FunctionJudge
-from kernelviz.counterexamples.points import Points
-from kernelviz.counterexamples.recomputed import RecomputedSample
+from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.precision import exact
+from kernelviz.counterexamples.precision.certified import RecomputedLearning
+from kernelviz.counterexamples.precision.recomputed import RecomputedSample
 from tests import REFERENCE
 
 X = np.random.default_rng(0).normal(size=(6, 2))[[0, 0, 1, 2, 3, 4, 5, 5]]

@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 
 import kernelviz as kv
 from kernelviz.cli import main
-from kernelviz.counterexamples import ConjectureError, budget, families
+from kernelviz.counterexamples import ConjectureError
 from kernelviz.counterexamples.judges import LedgerJudge, unsearchable
-from kernelviz.counterexamples.measure import Measure
-from kernelviz.counterexamples.points import Points
-from kernelviz.counterexamples.refining import merge_sites
+from kernelviz.counterexamples.kernel_data import families
+from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.loop import budget
+from kernelviz.counterexamples.loop.measure import Measure
+from kernelviz.counterexamples.loop.refining import merge_sites
 from kernelviz.numerics.linalg.blocks import blas
 from kernelviz.proofs.ledger.claims import catalogue
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from kernelviz.counterexamples.budget import Budget
 from kernelviz.counterexamples.judges import ConjectureError, Judge
-from kernelviz.counterexamples.measure import HUGE
-from kernelviz.counterexamples.points import Points
-from kernelviz.counterexamples.refining import evolve, merge_sites, polish
-from kernelviz.counterexamples.shrinking import Trial, simplest
+from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.loop.budget import Budget
+from kernelviz.counterexamples.loop.measure import HUGE
+from kernelviz.counterexamples.loop.refining import evolve, merge_sites, polish
+from kernelviz.counterexamples.loop.shrinking import Trial, simplest
 from kernelviz.numerics.linalg.blocks import blas
 
 ENCORE = 300  # trials spent on widening a violation, so that it survives round numbers

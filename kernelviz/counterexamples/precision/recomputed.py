@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from kernelviz.counterexamples import exact
-from kernelviz.counterexamples.exact import ExactNystrom, ExactSpectrum
+from kernelviz.counterexamples.precision import exact
+from kernelviz.counterexamples.precision.exact import ExactNystrom, ExactSpectrum
 from kernelviz.inputs import Array, Seed, as_points, frozen
 from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.frame import Frame

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.optimize import Bounds, differential_evolution, minimize
 
-from kernelviz.counterexamples.points import Points
+from kernelviz.counterexamples.kernel_data.points import Points
 from kernelviz.inputs import Array
 
 Score = Callable[[Points], float]

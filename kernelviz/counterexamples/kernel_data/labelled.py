@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from kernelviz.counterexamples.exact import ExactSpectrum
-from kernelviz.counterexamples.points import Points
-from kernelviz.counterexamples.recomputed import RecomputedSample
-from kernelviz.counterexamples.tunable import Range
+from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.tunable import Range
+from kernelviz.counterexamples.precision.exact import ExactSpectrum
+from kernelviz.counterexamples.precision.recomputed import RecomputedSample
 from kernelviz.inputs import Array, InputError
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.learning.losses import LOSSES

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from kernelviz.counterexamples.exact import ExactSpectrum
-from kernelviz.counterexamples.recomputed import RecomputedSample
-from kernelviz.counterexamples.tunable import Range, Tunable
+from kernelviz.counterexamples.kernel_data.tunable import Range, Tunable
+from kernelviz.counterexamples.precision.exact import ExactSpectrum
+from kernelviz.counterexamples.precision.recomputed import RecomputedSample
 from kernelviz.inputs import Array, Rows
 from kernelviz.numerics.approximation.kernels import Gaussian
 from kernelviz.numerics.approximation.sample import Sample

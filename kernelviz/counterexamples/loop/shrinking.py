@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from kernelviz.counterexamples.budget import Budget
 from kernelviz.counterexamples.judges import Judge
-from kernelviz.counterexamples.measure import Measure
-from kernelviz.counterexamples.points import Points
+from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.loop.budget import Budget
+from kernelviz.counterexamples.loop.measure import Measure
 from kernelviz.inputs import InputError
 
 MOST_TRIES = 1500

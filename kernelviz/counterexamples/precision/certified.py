@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from kernelviz.counterexamples.exact import Exact, lifted, rounded
-from kernelviz.counterexamples.recomputed import RecomputedNystrom
+from kernelviz.counterexamples.precision.exact import Exact, lifted, rounded
+from kernelviz.counterexamples.precision.recomputed import RecomputedNystrom
 from kernelviz.numerics.learning.labels import as_labels
 from kernelviz.numerics.learning.machine import Machine
 from kernelviz.proofs.subjects.learning import Learning

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from kernelviz.counterexamples.labelled import Drawn, Labelled
-from kernelviz.counterexamples.points import Points
+from kernelviz.counterexamples.kernel_data.labelled import Drawn, Labelled
+from kernelviz.counterexamples.kernel_data.points import Points
 from kernelviz.inputs import Array, Rows
 from kernelviz.numerics.learning.losses import LOSSES
 

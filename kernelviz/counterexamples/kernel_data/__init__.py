@@ -1,0 +1,1 @@
+"""The cases that are made of points, a kernel and landmarks."""

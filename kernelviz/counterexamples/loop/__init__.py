@@ -1,0 +1,1 @@
+"""The one search loop. It knows cases and judges only by their interfaces, in `case.py`."""

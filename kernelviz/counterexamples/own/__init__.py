@@ -1,0 +1,1 @@
+"""A user's own proof: its inputs, its steps, and the search over them."""

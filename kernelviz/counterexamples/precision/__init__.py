@@ -1,0 +1,1 @@
+"""Telling a violation from rounding: in mpmath, and by shaking the inputs."""
