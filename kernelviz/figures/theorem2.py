@@ -163,17 +163,17 @@ def floor(figure: Figure, sizes: Sequence[int], full: np.ndarray, nystrom: np.nd
 
 @still(height=280)
 def unanchored(figure: Figure, pairs: Sequence[Any]) -> str:
-    """A pair's deviation beside ε, and the constant that each form of the bound would need."""
+    """A pair's deviation over its distance beside ε, and the constant that each bound needs."""
     left, right = figure.subplots(1, 2)
     sizes = [pair.n for pair in pairs]
     for ax, name, role, label in (
-        (left, "deviation", style.EXACT, "deviation"),
+        (left, "deviation_per_distance", style.EXACT, r"deviation ÷ $\|f - f'\|$"),
         (left, "epsilon", style.BOUND, r"$\varepsilon$"),
         (right, "printed_constant", style.PRINTED, "as printed"),
         (right, "anchored_constant", style.BOUND, "anchored at $f^*$"),
     ):
         ax.plot(sizes, [getattr(pair, name) for pair in pairs], **role.both, label=label)
-    for ax, title in ((left, "The deviation does not shrink"), (right, "The least $C_1$")):
+    for ax, title in ((left, "The ratio does not shrink"), (right, "The least $C_1$")):
         log_axis(ax, "x", min(sizes) / 1.2, max(sizes) * 1.2)
         ax.set(title=title, xlabel="sample size $N$", ymargin=0.08)
         ax.grid()
@@ -182,8 +182,9 @@ def unanchored(figure: Figure, pairs: Sequence[Any]) -> str:
     right.legend(loc="upper left")
     first, last = pairs[0], pairs[-1]
     return (
-        f"As N grows from {first.n} to {last.n}, the deviation goes from {number(first.deviation)} "
-        f"to {number(last.deviation)} while ε falls. The constant that the printed bound needs "
+        f"As N grows from {first.n} to {last.n}, the deviation over the distance goes from "
+        f"{number(first.deviation_per_distance)} to {number(last.deviation_per_distance)} while ε "
+        "falls. The constant that the printed bound needs "
         f"goes from {number(first.printed_constant)} to {number(last.printed_constant)}; the "
         f"anchored bound's, from {number(first.anchored_constant)} to "
         f"{number(last.anchored_constant)}."

@@ -44,7 +44,7 @@ def test_a_proposed_constant_gives_a_frequency(population):
 
 def test_slip_a_free_pair_outgrows_any_constant_and_the_anchored_bound_does_not():
     pairs = [kv.free_pair(n) for n in (50, 500, 5000)]
-    assert [pair.deviation for pair in pairs] == pytest.approx([0.70] * 3, abs=0.005)
+    assert [pair.deviation_per_distance for pair in pairs] == pytest.approx([0.70] * 3, abs=0.005)
     growth = np.diff(np.log10([pair.printed_constant for pair in pairs]))
     assert growth.min() > 1 / 4  # here ε falls at least as fast as N^(−1/4)
     assert np.diff([pair.anchored_constant for pair in pairs]).max() < 0

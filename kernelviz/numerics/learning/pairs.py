@@ -32,7 +32,8 @@ class FunctionPair:
     """Two functions f and f′ against a sample of N points.
 
     `deviation` is (P − P_N)(ℓ̄∘f − ℓ̄∘f′), `distance` is ‖f − f′‖ and `detour` is
-    ‖f − f*‖ + ‖f′ − f*‖. `lipschitz` is 2√λ + C, and `C1` the constant to try, if any.
+    ‖f − f*‖ + ‖f′ − f*‖. `norms` are ‖f‖ and ‖f′‖, `lipschitz` is 2√λ + C, and `C1` the constant
+    to try, if any.
     """
 
     n: int
@@ -41,7 +42,13 @@ class FunctionPair:
     deviation: float
     distance: float
     detour: float
+    norms: tuple[float, float]
     C1: float | None = None
+
+    @property
+    def deviation_per_distance(self) -> float:
+        """What the printed bound would hold to about C₁Lε; 0 if the two functions coincide."""
+        return self.deviation / self.distance if self.distance else 0.0
 
     @property
     def printed_unit(self) -> float:
@@ -70,32 +77,34 @@ def smallest_constant(needed: float, unit: float) -> float:
 
 
 def free_pair(n: int, seed: Seed = 0, *, C1: float | None = None) -> FunctionPair:
-    """A pair at distance 1 whose deviation does not shrink as N grows.
+    """A pair inside the ball ‖f‖ ≤ 2/√λ whose deviation stays in proportion to its distance.
 
-    The population has M = 100N points, K = (I + 11ᵀ)/2, y = 1, hinge loss and λ = 1. f′ is −2 on
-    the sample and +2 elsewhere, and f − f′ is constant. Norms come from K⁻¹ = 2(I − 11ᵀ/(M + 1)).
+    The population has M = 100N points, K = (I + 11ᵀ)/2, y = 1, hinge loss and λ = 0.1. With
+    η = 1/√N, f′ is 1 − η on the sample and 1 + η elsewhere, and f = f′ + η. So f gains η on the
+    sample and nothing elsewhere. Norms come from K⁻¹ = 2(I − 11ᵀ/(M + 1)).
     """
     n = as_count(n, "n", 1, MAX_FREE_PAIR)
-    size, loss = 100 * n, Hinge()
+    size, loss, lam, eta = 100 * n, Hinge(), 0.1, n**-0.5
     rows = as_generator(seed).integers(size, size=n)
 
     def norm(values: Array) -> float:
-        return math.sqrt(2 * (values @ values - values.sum() ** 2 / (size + 1)))
+        mean = values.mean()
+        return math.sqrt(2 * size * (values.var() + mean**2 / (size + 1)))
 
-    ones = np.ones(size)
-    other = 2 * ones
-    other[rows] = -2
-    f = other + 1 / norm(ones)
-    f_star = 1 / norm(ones) ** 2  # the constant c that minimises ‖c‖²/2 + 1 − c
-    difference = loss(f, ones) - loss(other, ones)
-    mu = ones / (2 * size)
+    f_star = y = np.ones(size)  # a constant c costs about λc² + max(0, 1 − c), least at c = 1
+    other = f_star + eta
+    other[rows] = 1 - eta
+    f = other + eta
+    difference = loss(f, y) - loss(other, y)
+    mu = y / (2 * size)
     mu[0] += 0.5
     return FunctionPair(
         n=n,
         epsilon=critical_radius(mu, n),
-        lipschitz=2 + loss.C,
+        lipschitz=2 * math.sqrt(lam) + loss.C,
         deviation=float(difference.mean() - difference[rows].mean()),
         distance=norm(f - other),
         detour=norm(f - f_star) + norm(other - f_star),
+        norms=(norm(f), norm(other)),
         C1=as_constant(C1, "C1"),
     )

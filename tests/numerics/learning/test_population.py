@@ -46,15 +46,22 @@ def test_repeated_landmarks_lower_the_rank():
 def test_the_free_pair_matches_a_population_with_its_k_held():
     pair, size = free_pair(4, seed=3), 400
     K = (np.eye(size) + 1) / 2
-    population = kv.Population(kv.Sample.from_matrix(K), np.ones(size), "hinge", lam=1)
+    population = kv.Population(kv.Sample.from_matrix(K), np.ones(size), "hinge", lam=0.1)
     draw = population.draw(4, m=1, seed=3)
-    values = np.where(np.isin(np.arange(size), draw.rows), -2.0, 2.0)
-    shift = np.linalg.inv(K).sum() ** -0.5
-    f, other = (population.member(np.linalg.solve(K, v)) for v in (values + shift, values))
+    values = np.where(np.isin(np.arange(size), draw.rows), 0.5, 1.5)
+    f, other = (population.member(np.linalg.solve(K, v)) for v in (values + 0.5, values))
     assert pair.epsilon == pytest.approx(draw.epsilon)
     assert pair.deviation == pytest.approx(draw.deviation(f, other))
-    assert pair.distance == pytest.approx(f.minus(other).norm) == pytest.approx(1)
+    assert pair.distance == pytest.approx(f.minus(other).norm)
+    assert (*pair.norms, pair.lipschitz) == pytest.approx((f.norm, other.norm, draw.lipschitz))
     assert pair.detour == pytest.approx(sum(population.f_star.minus(g).norm for g in (f, other)))
+
+
+@pytest.mark.parametrize("n", [1, 20, 500, 20_000])
+def test_the_free_pair_lies_in_the_ball_of_the_proof(n):
+    pair = free_pair(n)
+    assert max(pair.norms) <= 2 / 0.1**0.5
+    assert pair.deviation_per_distance == pytest.approx(0.70, abs=0.005)
 
 
 def test_bad_settings_are_refused(population, monkeypatch):
