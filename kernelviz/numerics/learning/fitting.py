@@ -2,26 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
-from kernelviz.inputs import Array, InputError, as_points, frozen
+from kernelviz.inputs import Array, InputError, Names, as_points, by_name, column_names, frozen
 from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.fourier import Fourier
-from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.kernels import Gaussian, Kernel
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning import products
 from kernelviz.numerics.learning.labels import Labels, as_labels
 from kernelviz.numerics.learning.machine import Machine, as_lam
 from kernelviz.numerics.learning.solvers import solve
 from kernelviz.numerics.linalg.cholesky import SPENT, Factor, pivoted_cholesky
 from kernelviz.numerics.linalg.symmetric import EPS
+from kernelviz.numerics.spectrum.choice import DENSE_ROWS
 
-DENSE_ROWS = 2000  # up to here K is factored whole
-FACTOR_RANK, FACTOR_ENTRIES = 1000, 30_000_000  # beyond, the limits on its factor
+FACTOR_RANK, FACTOR_ENTRIES = 1000, 30_000_000  # the limits on the factor of a K not held
 BLOCK_ROUNDING = 1e-13  # what `Kernel.against` may lose of κ
 REMEMBERED = 8  # machines kept for each sample
 
@@ -45,9 +47,17 @@ def fit(space: Any, y: Any, loss: Any = None, lam: float = 0.1, *, gamma: bool =
     if isinstance(space, Fourier):
         return fit_fourier(space, as_labels(y, loss, space.sample.n), lam, gamma)
     Z = as_points(space, "The features", copy=False)
-    columns = Z.shape[1]
-    labels = as_labels(y, loss, len(Z))
-    return fit_linear(Z, labels, lam, lambda X: as_points(X, "X_new", columns=columns, copy=False))
+    as_features = partial(_as_features, column_names(space), Z.shape[1])
+    return fit_linear(Z, as_labels(y, loss, len(Z)), lam, as_features)
+
+
+def _as_features(names: Names, columns: int, X_new: object) -> Array:
+    return as_points(by_name(X_new, names), "X_new", columns=columns, copy=False)
+
+
+def kernel_features(kernel: Kernel, X: Array, names: Names, weights: Array, X_new: object) -> Array:
+    """Σᵢ κ(xᵢ, x) weights[i], for each new row x. It needs no sample, which may then be freed."""
+    return expansion(*kernel.at_new_points(by_name(X_new, names), X), weights)
 
 
 def fit_linear(Z: Array, labels: Labels, lam: float, features: Callable[[Any], Array]) -> Machine:
@@ -65,7 +75,8 @@ def fit_linear(Z: Array, labels: Labels, lam: float, features: Callable[[Any], A
         alpha=alpha,
         quadratic=float(pulled @ pulled),
         noise=noise,
-        predictor=lambda X: features(X) @ w,
+        features=features,
+        combination=w,
     )
 
 
@@ -102,12 +113,10 @@ def fit_fourier(fourier: Fourier, labels: Labels, lam: float, gamma: bool) -> Ma
     if not gamma:
         return fit_linear(fourier.Z, labels, lam, fourier.features)
     shrink = np.exp(-log_gamma(fourier) / 2)
-
-    def shrunk(X: Any) -> Array:
-        return fourier.features(X) * shrink
-
-    machine = fit_linear(shrunk(fourier.sample.X), labels, lam, shrunk)
-    return replace(machine, weights=frozen(machine.weights * shrink))
+    Z = fourier.features(fourier.sample.X)
+    machine = fit_linear(np.multiply(Z, shrink, out=Z), labels, lam, fourier.features)
+    weights = frozen(machine.weights * shrink)
+    return replace(machine, weights=weights, combination=weights)
 
 
 def fit_kernel(sample: Sample, labels: Labels, lam: float) -> Machine:
@@ -129,14 +138,17 @@ def _fit_kernel(sample: Sample, labels: Labels, lam: float) -> Machine:
     w, alpha = map(frozen, solve(F, labels.y, labels.loss, lam))
     rounding = sample.rounding + SPENT * sample.peak
     exact = n > DENSE_ROWS and residual.max() <= 2 * rounding  # no pass over K is needed
-    pulled = F @ (alpha @ F) if exact else sample.times(alpha)
+    pulled = F @ (alpha @ F) if exact else products.times(sample, alpha)
+    if not exact:
+        rounding = products.times_rounding(sample, alpha) + SPENT * sample.peak
     quadratic = max(float(alpha @ pulled), 0.0)
     slope = float(abs(alpha).mean())
 
     def machine(weights: Array, values: Array, norm2: float) -> Machine:
-        f = _expansion(sample, frozen(weights))
+        f = partial(kernel_features, sample.kernel, sample.X, sample.columns, weights[:, None])
         noise = rounding * (lam * float(abs(weights).sum()) ** 2 + slope**2 / lam)
-        return Machine(labels, lam, weights, frozen(values), norm2, alpha, quadratic, noise, f)
+        weights, values = frozen(weights), frozen(values)
+        return Machine(labels, lam, weights, values, norm2, alpha, quadratic, noise, f, np.ones(1))
 
     step = -1 / (lam * n)
     from_dual = machine(step * alpha, step * pulled, step**2 * quadratic)
@@ -144,12 +156,6 @@ def _fit_kernel(sample: Sample, labels: Labels, lam: float) -> Machine:
     on_pivots[pivots] = solve_triangular(F[pivots], w, trans="T", lower=True, check_finite=False)
     from_factor = machine(on_pivots, F @ w, float(w @ w))
     return from_factor if 2 * from_factor.gap < from_dual.gap else from_dual
-
-
-def _expansion(sample: Sample, weights: Array) -> Callable[[Any], Array]:
-    """x ↦ Σ weights[i] κ(xᵢ, x). It holds no reference to the sample, which may then be freed."""
-    kernel, X = sample.kernel, sample.X
-    return lambda X_new: expansion(*kernel.at_new_points(X_new, X), weights[:, None])[:, 0]
 
 
 def _factor(sample: Sample) -> Factor:

@@ -18,8 +18,9 @@ LAM_RANGE = 1e-30, 1e30
 class Machine:
     """The minimiser f of ℒ = λ/2 ‖f‖² + mean ℓ(f(xᵢ), yᵢ) over a space with kernel matrix G.
 
-    f is `basis(x) @ weights`; `values` holds f(xᵢ) and `norm2` is ‖f‖². `alpha` is a point of the
-    dual problem and `quadratic` is αᵀGα. `noise` is what rounding in G may do to the objective.
+    `weights` are f's coefficients, `values` holds f(xᵢ) and `norm2` is ‖f‖². `alpha` is a point of
+    the dual problem and `quadratic` is αᵀGα. `noise` is what rounding in G may do to the objective.
+    f(x) is `features(x) @ combination`, where `features` is no closure, so that a machine pickles.
     """
 
     labels: Labels
@@ -30,7 +31,8 @@ class Machine:
     alpha: Array
     quadratic: float
     noise: float
-    predictor: Callable[[Any], Array]
+    features: Callable[[Any], Array]
+    combination: Array
 
     def __repr__(self) -> str:
         return (
@@ -40,7 +42,7 @@ class Machine:
 
     def predict(self, X_new: Any) -> Array:
         """f(x) for each row x."""
-        return self.predictor(X_new)
+        return self.features(X_new) @ self.combination
 
     def classify(self, X_new: Any) -> np.ndarray:
         """The label on f(x)'s side of zero, in the user's own two values."""

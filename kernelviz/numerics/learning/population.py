@@ -11,6 +11,7 @@ from kernelviz.inputs import Array, InputError, Rows, Seed, as_count, as_generat
 from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning import products
 from kernelviz.numerics.learning.fitting import expansion_rounding, fit_kernel, fit_nystrom
 from kernelviz.numerics.learning.labels import Labels, as_labels
 from kernelviz.numerics.learning.machine import Machine, as_lam
@@ -105,8 +106,9 @@ class Population:
 
     def member(self, coefficients: Array, values: Array | None = None) -> Expansion:
         """Σ coefficients[i] κ(xᵢ,·). Giving its `values` saves the product with K."""
-        values = self.sample.times(coefficients) if values is None else values
-        mass, rounding = float(abs(coefficients).sum()), self.sample.rounding
+        values = products.times(self.sample, coefficients) if values is None else values
+        mass = float(abs(coefficients).sum())
+        rounding = products.times_rounding(self.sample, coefficients)
         norm2 = max(float(coefficients @ values), 0.0)
         return Expansion(values, norm2, rounding * mass, rounding * mass**2, coefficients)
 
@@ -249,5 +251,6 @@ class Draw:
             deviation=self.deviation(f_m, f_N),
             distance=f_N.minus(f_m).norm,
             detour=f_star.minus(f_m).norm + f_star.minus(f_N).norm,
+            norms=(f_m.norm, f_N.norm),
             C1=self.C1,
         )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from kernelviz.inputs import Array
+from kernelviz.inputs import Array, require_room
 from kernelviz.numerics.learning.losses import BoxLoss, Hinge, Huber, Loss, Squared
 from kernelviz.numerics.linalg.blocks import slices
 from kernelviz.numerics.linalg.symmetric import EPS
@@ -17,15 +17,18 @@ DIRECT_ROWS = 96  # up to here the whole dual is one dense quadratic program
 DUAL_ROWS = 500  # up to here, with many columns, the dual is still the quicker problem
 WORKING_ROWS = 1024  # the most dual variables that move in one round
 ROUNDS = 30
+HESSIAN_ROWS = 4096  # in one block of its sum
 
 
 def solve(Z: Array, y: Array, loss: Loss, lam: float) -> tuple[Array, Array]:
     """The weights w (one for each column of Z) and the dual variables α (one for each row)."""
     n, k = Z.shape
     if k > n:
+        require_room("The features to factor", n, k, copies=4)
         basis, triangle = np.linalg.qr(Z.T)
         w, alpha = solve(triangle.T, y, loss, lam)
         return basis @ w, alpha
+    require_room("The matrix of Newton's method", k, k + HESSIAN_ROWS // 3, copies=6)
     if not Z.any():
         return np.zeros(k), loss.slope(np.zeros(n), y)
     if isinstance(loss, Squared):
@@ -77,7 +80,7 @@ def _solve_primal(
     def hessian(w: Array) -> Array:
         bend = np.sqrt(loss.curvature(Z @ w, y) / n)
         bent, matrix = np.flatnonzero(bend), np.zeros((k, k))
-        for block in slices(0, len(bent), 4096):
+        for block in slices(0, len(bent), HESSIAN_ROWS):
             rows = Z[bent[block]] * bend[bent[block], None]
             matrix += rows.T @ rows
         matrix.flat[:: k + 1] += max(lam, 16 * EPS * matrix.trace())

@@ -5,16 +5,21 @@ optimum can be compared with that of the linear machine on the features.
 """
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from kernelviz.inputs import Array, as_points
+from kernelviz.inputs import Array, as_points, by_name, require_room
 from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.nystrom import Nystrom
-from kernelviz.numerics.learning.fitting import fit_linear, log_gamma, with_landmark_noise
+from kernelviz.numerics.learning.fitting import (
+    fit_linear,
+    kernel_features,
+    log_gamma,
+    with_landmark_noise,
+)
 from kernelviz.numerics.learning.labels import Labels
 from kernelviz.numerics.learning.machine import Machine
 from kernelviz.numerics.linalg.symmetric import EPS
@@ -33,7 +38,7 @@ def fit_eigenfunctions(approx: Nystrom, labels: Labels, lam: float) -> Machine:
         expansion(sample.X, sample.kernel.against(approx.points), basis),
         labels,
         lam,
-        lambda X: expansion(*sample.kernel.at_new_points(X, approx.points), basis),
+        partial(kernel_features, sample.kernel, approx.points, sample.columns, basis),
     )
     weights = basis @ machine.weights
     return with_landmark_noise(replace(machine, weights=weights), approx, weights)
@@ -41,16 +46,16 @@ def fit_eigenfunctions(approx: Nystrom, labels: Labels, lam: float) -> Machine:
 
 def fit_waves(fourier: Fourier, labels: Labels, lam: float) -> Machine:
     """The best f = Re Σ aₖ exp(i uₖᵀ(x − x̄))/√m with ‖f‖² = Σ γₖ|aₖ|²; x̄ is the mean point."""
-    sample = fourier.sample
-    centre, decay = sample.X.mean(axis=0), log_gamma(fourier)[: fourier.m] / 2
+    return fit_linear(_waves(fourier, fourier.sample.X), labels, lam, partial(_waves, fourier))
 
-    def waves(X: Any) -> Array:
-        X = as_points(X, "X_new", columns=sample.d, copy=False)
-        exponents = 1j * ((X - centre) @ fourier.frequencies.T)
-        exponents -= decay + np.log(fourier.m) / 2
-        return np.exp(exponents, out=exponents).view(np.float64)
 
-    return fit_linear(waves(sample.X), labels, lam, waves)
+def _waves(fourier: Fourier, X_new: object) -> Array:
+    sample, m = fourier.sample, fourier.m
+    X = as_points(by_name(X_new, sample.columns), "X_new", columns=sample.d, copy=False)
+    require_room("The waves", len(X), 2 * m, copies=1.5)
+    exponents = 1j * ((X - sample.X.mean(axis=0)) @ fourier.frequencies.T)
+    exponents -= log_gamma(fourier)[:m] / 2 + np.log(m) / 2
+    return np.exp(exponents, out=exponents).view(np.float64)
 
 
 def phase_rounding(fourier: Fourier) -> float:

@@ -1,16 +1,19 @@
 import gc
+import pickle
 import weakref
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.svm import LinearSVC
 
+import kernelviz as kv
 from kernelviz.numerics.approximation.kernels import Gaussian, Laplacian
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.learning import fitting
+from kernelviz.numerics.learning import fitting, products, spans
 from kernelviz.numerics.learning.fitting import fit, log_gamma
 from kernelviz.numerics.learning.losses import ALL_LOSSES
 from tests import REFERENCE
@@ -121,6 +124,47 @@ def test_the_full_machine_is_remembered_until_its_sample_goes():
     del sample
     gc.collect()
     assert watched() is None
+
+
+def every_machine(X, y):
+    sample = Sample(X, Gaussian())
+    approx, fourier = sample.nystrom(m=12), sample.fourier(m=12)
+    found = [fit(space, y) for space in (sample, approx, fourier, X)]
+    labels = found[0].labels
+    among_functions = (
+        spans.fit_eigenfunctions(approx, labels, 1),
+        spans.fit_waves(fourier, labels, 1),
+    )
+    return [*found, fit(fourier, y, gamma=True), *among_functions]
+
+
+def test_machines_match_columns_by_name_before_and_after_pickling():
+    sample, y = problem(d=3)
+    table = pd.DataFrame(sample.X, columns=[*"abc"])
+    for trained in every_machine(table, np.where(y > 0, "yes", "no")):
+        for machine in (trained, pickle.loads(pickle.dumps(trained))):
+            for new in (table[[*"cab"]], table.assign(extra="text"), sample.X):
+                assert machine.predict(new) == pytest.approx(trained.values, abs=1e-9)
+            assert machine.classify(table).tolist() == trained.classify(sample.X).tolist()
+            with pytest.raises(kv.InputError, match="lacks 'b'"):
+                machine.predict(table.rename(columns={"b": "B"}))
+
+
+def test_what_holds_machines_can_be_pickled():
+    draw = kv.Population(*problem()).draw(30, m=6, r=2)
+    for result in (draw.pair, draw, draw.population, kv.Contest.bundled("iris"), kv.free_pair(9)):
+        assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+
+
+@pytest.mark.parametrize("loss", ALL_LOSSES)
+def test_a_large_k_of_low_rank_takes_no_pass_and_keeps_an_honest_gap(monkeypatch, loss):
+    exact = fit(*problem(500, sigma=3), loss)
+    for module, name in (fitting, "DENSE_ROWS"), (products, "FACTORED_ROWS"):
+        monkeypatch.setattr(module, name, 100)
+    monkeypatch.setattr(fitting, "FACTOR_RANK", 30)
+    monkeypatch.delattr(Sample, "times")
+    machine = fit(*problem(500, sigma=3), loss)
+    assert abs(machine.primal - exact.primal) <= machine.gap + exact.gap < 1e-7
 
 
 def test_classify_answers_in_the_users_labels():
