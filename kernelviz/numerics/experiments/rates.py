@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, eigsh
 
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.linalg.cholesky import pivoted_cholesky
+from kernelviz.numerics.linalg.symmetric import Factored, gram_distance
 
 ACCURACY = 1e-7  # of an error divided by N
 RESAMPLES = 400
@@ -67,13 +67,8 @@ class BothMethods:
     def errors(self, m: int, seed: int) -> Array:
         """‖K − ZZᵀ‖₂, ‖K − K̂_r‖₂ and ‖K_r − K̂_r‖₂, each over N, for one draw."""
         approx, Z = self.sample.nystrom(m, self.r, seed), self.sample.fourier(m, seed).Z
-        return np.array([self._distance(Z), approx.error, approx.subspace_error]) / self.sample.n
-
-    def _distance(self, Z: Array) -> float:
-        F, n = self._F, self.sample.n
-        difference = LinearOperator((n, n), lambda v: F @ (v @ F) - Z @ (v @ Z), dtype=float)
-        start = np.random.default_rng(0).standard_normal(n)
-        return abs(float(eigsh(difference, 1, v0=start, ncv=8, tol=1e-4)[0][0]))
+        fourier = gram_distance(Factored(self._F), Z, rough=True)
+        return np.array([fourier, approx.error, approx.subspace_error]) / self.sample.n
 
 
 def tightened(X: Array, clusters: int, factor: float) -> Array:
