@@ -10,12 +10,13 @@ from kernelviz.data.bundled import load
 from kernelviz.data.dataset import Dataset
 from kernelviz.data.scaling import standardize
 from kernelviz.inputs import Array, InputError, Seed, as_choice, as_count, as_generator
+from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.kernels import Gaussian, median_distance
 from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, NAMES, build
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.experiments import ridge
 from kernelviz.numerics.experiments.rates import Rate
-from kernelviz.numerics.linalg.symmetric import rough_distance
+from kernelviz.numerics.linalg.symmetric import gram_distance
 
 MOST_TRAINING = 600
 MOST_CLASSES = 20
@@ -33,14 +34,16 @@ COSTS: dict[str, Cost] = {  # of Nyström and of Fourier features, in d dimensio
 
 
 class Errors(NamedTuple):
-    """‖K − ZZᵀ‖₂/N on the training rows, and the share of test rows that are misclassified."""
+    """On the test rows: ‖K − ZZᵀ‖₂ over their number, and the share that are misclassified."""
 
     matrix: float
     test: float
 
 
 class Advantage(NamedTuple):
-    """At one σ: the largest gap, its rank, λ_{m+1}/N, and the ratio of the matrix errors."""
+    """At one σ: the training rows' largest gap, its rank and λ_{m+1}/N; and Fourier's matrix
+    error over Nyström's, on the test rows.
+    """
 
     width: float
     gap: float
@@ -53,7 +56,8 @@ class Contest:
     """A data set with classes, split at random: three fifths, at most 600 rows, are for training.
 
     Those rows alone fix the scaling, then σ (by the exact machine's leave-one-out error), and
-    then each machine's own λ.
+    then each machine's own λ. Every error is taken on the other rows, since Nyström is exact at
+    its own landmarks; the matrix error on `held_out`, which is at most 600 of them.
     """
 
     def __init__(self, dataset: Dataset, seed: Seed = 0) -> None:
@@ -67,6 +71,7 @@ class Contest:
         fits = {width: ridge.on_kernel(self._at(width).K, self.Y) for width in WIDTHS}
         self.width = min(fits, key=lambda width: fits[width].left_out)
         self.sample, self.exact = self._at(self.width), fits[self.width]
+        self.held_out = self._held_out(self.sample)
         self._measured: dict[tuple[str, int], Array] = {}
 
     @staticmethod
@@ -84,6 +89,9 @@ class Contest:
     def _at(self, width: float) -> Sample:
         return Sample(self._X, Gaussian(sigma=width * self._median))
 
+    def _held_out(self, sample: Sample) -> Sample:
+        return Sample(self.X_test[:MOST_TRAINING], sample.kernel)
+
     @cached_property
     def spectrum(self) -> Array:
         """Every λᵢ/N."""
@@ -92,14 +100,15 @@ class Contest:
     @cached_property
     def exact_error(self) -> float:
         """The test error of the machine that uses all of K."""
-        scores = self.sample.kernel.matrix(self.X_test, self._X) @ self.exact.weights
+        scores = expansion(self.X_test, self.sample.kernel.against(self._X), self.exact.weights)
         return ridge.error_rate(scores, self.Y_test)
 
     def errors(self, method: str, m: int, seed: Seed = 0) -> Errors:
         """One draw of m landmarks, whose whole rank is kept, or of m frequencies."""
         approx = build(self.sample, as_choice(method, "method", NAMES), m, seed)
-        scores = approx.features(self.X_test) @ ridge.on_features(approx.Z, self.Y).weights
-        matrix = rough_distance(self.sample.K, approx.Z) / self.sample.n
+        Z, n = approx.features(self.X_test), self.held_out.n
+        scores = Z @ ridge.on_features(approx.Z, self.Y).weights
+        matrix = gram_distance(self.held_out.K, Z[:n], rough=True) / n
         return Errors(matrix, ridge.error_rate(scores, self.Y_test))
 
     def draws(self, method: str, m: int) -> Array:
@@ -131,9 +140,15 @@ class Contest:
         sample = self._at(width)
         as_count(m, "m", 1, sample.n - 1, "N − 1")
         seeds, values = range(as_count(draws, "draws", 1, 100)), _spectrum(sample)
+        held_out = self._held_out(sample)
+
+        def error(method: str, seed: int) -> float:
+            return gram_distance(
+                held_out.K, build(sample, method, m, seed).features(held_out.X), rough=True
+            )
+
         nystrom, fourier = (
-            np.median([rough_distance(sample.K, build(sample, method, m, k).Z) for k in seeds])
-            for method in ("uniform", "fourier")
+            np.median([error(method, seed) for seed in seeds]) for method in ("uniform", "fourier")
         )
         gaps = -np.diff(values)
         r = int(gaps.argmax()) + 1

@@ -46,7 +46,8 @@ def test_errors_agree_with_dense_numpy_and_scikit_learn(name, method):
     theirs = RidgeClassifier(n * lam, fit_intercept=False).fit(approx.Z, y[contest.train])
     matrix, test = contest.errors(method, 12, 3)
     assert test == pytest.approx(1 - theirs.score(approx.features(contest.X_test), y[contest.test]))
-    dense = np.linalg.norm(contest.sample.K - approx.Z @ approx.Z.T, 2) / n
+    K, Z = contest.sample.kernel(contest.X_test), approx.features(contest.X_test)
+    dense = np.linalg.norm(K - Z @ Z.T, 2) / len(K)
     assert matrix == pytest.approx(dense, rel=2e-3)
 
 
@@ -91,7 +92,14 @@ def test_advantage_agrees_with_the_sample():
     sample, found = contest.sample, contest.advantage(contest.width, 10, draws=1)
     assert (found.r, found.gap) == pytest.approx(kv.largest_gaps(sample)[0])
     assert found.floor == pytest.approx(sample.eigenvalues(11)[10] / sample.n)
-    assert found.factor == pytest.approx(sample.fourier(10).error / sample.nystrom(10).error, 5e-3)
+    fourier, nystrom = (contest.errors(method, 10).matrix for method in ("fourier", "uniform"))
+    assert found.factor == pytest.approx(fourier / nystrom)
+
+
+def test_nystrom_gets_no_credit_for_its_own_landmarks():
+    contest = kv.Contest.bundled("wine")
+    assert contest.sample.nystrom(contest.sample.n).error < 1e-9
+    assert contest.errors("uniform", contest.sample.n).matrix > 0.005
 
 
 def test_bad_input_is_refused():
