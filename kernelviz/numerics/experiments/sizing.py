@@ -1,112 +1,53 @@
 """Which method, and how large an m, for this error? Measured, over several draws."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import count
+from typing import Protocol, TypeVar
 
 import numpy as np
 
+from kernelviz.data.scaling import standardize
 from kernelviz.inputs import Array, InputError, Seed, as_count, as_generator, as_positive
 from kernelviz.numerics.approximation.fourier import Fourier
-from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, NAMES, build, methods_for
+from kernelviz.numerics.approximation.kernels import Stationary
+from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, build, methods_for
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.experiments.sizes import CONFIDENCE, RELIABILITY, Sizes
 from kernelviz.numerics.linalg import blocks
-from kernelviz.numerics.linalg.symmetric import rough_distance
-from kernelviz.words import percent
+from kernelviz.numerics.linalg.symmetric import gram_distance
+
+T = TypeVar("T")
 
 LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000)
 MOST_LANDMARKS = 500
 MEASURED_ROWS = 2000
 
 
-class Size(NamedTuple):
-    """A method at one m: the width of its features, and its worst relative error over the draws."""
+class Progress(Protocol):
+    """Yields the steps of some work, and shows how far it has got."""
 
-    method: str
-    m: int
-    columns: int
-    error: float
+    def __call__(self, steps: Sequence[T], /) -> Iterable[T]: ...
 
 
-@dataclass(frozen=True, repr=False)
-class Sizes:
-    """`errors[method][m]` holds ‖K − ZZᵀ‖₂/‖K‖₂ for each draw, on `rows` of the `n` rows.
+class _Gauge:
+    """Relative errors on all of a sample's rows, or else on a random 2,000.
 
-    If those are not all, `on_all_rows[method, m]` holds the error of one more draw on the whole
-    sample, for each size that was a candidate for the answer. It counts among the `errors` too.
+    Then the landmarks come from another random 2,000, so that few of them are among the rows.
     """
 
-    errors: dict[str, dict[int, Array]]
-    target: float
-    draws: int
-    rows: int
-    n: int
-    on_all_rows: dict[tuple[str, int], float] = field(default_factory=dict)
+    def __init__(self, sample: Sample, rng: np.random.Generator) -> None:
+        self.source, self.part = _some_rows(sample, rng), _some_rows(sample, rng)
+        self.K = self.part.kernel.against(self.part.X)(self.part.X)
+        self.norm = gram_distance(self.K, np.zeros((self.part.n, 1)), rough=True)
 
-    def __repr__(self) -> str:
-        return "\n".join([self.answer(), "", *self.table(), "", self.basis])
-
-    def smallest(self, method: str, error: float | None = None) -> Size:
-        """The m from which on every draw is within `error`; failing that, the last m tried."""
-        tried = self.errors[method]
-        missed = max((m for m in tried if tried[m].max() > (error or self.target)), default=0)
-        m = next((m for m in tried if m > missed), missed)
-        return Size(method, m, m if method in LANDMARK_METHODS else 2 * m, float(tried[m].max()))
-
-    def best(self, error: float | None = None) -> Size | None:
-        """The fewest columns that reach `error`; of equals, the plainer method."""
-        found = [self.smallest(method, error) for method in self.errors]
-        reached = [size for size in found if size.error <= (error or self.target)]
-        return min(reached, key=lambda size: size.columns, default=None)
-
-    def answer(self, error: float | None = None) -> str:
-        """The plain answer, in a sentence."""
-        best, goal = self.best(error), f"an error of {percent(error or self.target)}"
-        if best is None:
-            return f"No method reached {goal} with the m tried; allow more error, or widen σ."
-        caveat = "" if self.settled(best) else " This was not tried on all the rows."
-        return f"For {goal}, use {NAMES[best.method]}, with m = {best.m:,}.{caveat}"
-
-    def settled(self, size: Size) -> bool:
-        """Whether this size has been tried on all the rows."""
-        return self.rows == self.n or (size.method, size.m) in self.on_all_rows
-
-    @property
-    def error_on_all_rows(self) -> float | None:
-        """The answer's error in that one more draw, if there was one."""
-        best = self.best()
-        return None if best is None else self.on_all_rows.get((best.method, best.m))
-
-    def needs(self, method: str, error: float | None = None) -> str:
-        """The m that a method needs, as text."""
-        size = self.smallest(method, error)
-        return f"{size.m:,}" if size.error <= (error or self.target) else f"over {size.m:,}"
-
-    def table(self) -> list[str]:
-        lines = [f"{'method':<36}{'m':>11}{'worst error':>14}"]
-        for method in self.errors:
-            error = percent(self.smallest(method).error, 2)
-            lines.append(f"{NAMES[method]:<36}{self.needs(method):>11}{error:>14}")
-        return lines
-
-    @property
-    def setting(self) -> str:
-        """The draws and the rows that were measured."""
-        rows = "all" if self.rows == self.n else f"a random {self.rows:,} of the"
-        return f"{self.draws} draws, on {rows} {self.n:,} rows"
-
-    @property
-    def basis(self) -> str:
-        """How the answer was measured."""
-        lines = [f"The error is ‖K − ZZᵀ‖₂/‖K‖₂, at its worst in {self.setting}."]
-        if (error := self.error_on_all_rows) is not None:
-            lines.append(
-                f"The answer was then tried on all the rows, and gave {percent(error, 2)}."
-            )
-        lines.append("Nyström keeps the whole rank of K̂; m frequencies make 2m columns.")
-        return "\n".join(lines)
+    def error(self, method: str, m: int, seed: Seed) -> float:
+        return (
+            gram_distance(self.K, _at(self.part, build(self.source, method, m, seed)), rough=True)
+            / self.norm
+        )
 
 
 def measure(
@@ -114,39 +55,71 @@ def measure(
     error: float = 0.01,
     draws: int = 5,
     seed: Seed = 0,
-    progress: Callable[[Sequence[str]], Iterable[str]] | None = None,
+    progress: Progress | None = None,
 ) -> Sizes:
-    """Raise each method's m until every draw has ‖K − ZZᵀ‖₂ ≤ `error` · ‖K‖₂.
+    """The method and the m that give ‖K − ZZᵀ‖₂ ≤ `error` · ‖K‖₂ in at least 95% of draws.
 
-    Past 2,000 rows the search runs on a random 2,000, with landmarks from another random 2,000.
-    Its answer is then drawn with `seed` on all the rows; if it misses there, the search goes on.
+    Each method's m is raised until `draws` draws meet the target. The size with the fewest
+    columns must then meet it in over a hundred fresh draws running, or the search goes on.
+    Past 2,000 rows each of those is measured on a new random 2,000, and one more, drawn with
+    `seed`, on all the rows.
     """
-    error, rng = as_target(error), as_generator(seed)
+    if not isinstance(sample, Sample):
+        raise InputError("measure starts from a Sample: kv.measure(kv.Sample(X)).")
+    error, rng, progress = as_target(error), as_generator(seed), progress or _bar
     seeds = rng.integers(2**32, size=as_count(draws, "draws", 1, 100))
-    source, part = _some_rows(sample, rng), _some_rows(sample, rng)
-    methods, norm = methods_for(sample), rough_distance(part.K, np.zeros((part.n, 1)))
-    sizes = Sizes({method: {} for method in methods}, error, draws, part.n, sample.n)
+    gauge, methods = _Gauge(sample, rng), methods_for(sample)
+    whole = gauge.part is sample
+    sizes = Sizes(
+        errors={method: {} for method in methods},
+        target=error,
+        draws=draws,
+        rows=gauge.part.n,
+        n=sample.n,
+        kernel=sample.kernel if isinstance(sample.kernel, Stationary) else None,
+        standardized=np.allclose(standardize(sample.X), sample.X, atol=1e-6),
+    )
 
     def climb(method: str) -> None:
         tried = sizes.errors[method]
-        for m in _ladder(method, part.n)[len(tried) :]:
+        for m in _ladder(method, sizes.rows)[len(tried) :]:
             if tried and all(each.max() <= error for each in list(tried.values())[-2:]):
                 break  # twice running, so not by luck
-            found = [
-                rough_distance(part.K, _at(part, build(source, method, m, seed))) for seed in seeds
-            ]
-            tried[m] = np.array(found) / norm
+            tried[m] = np.array([gauge.error(method, m, seed) for seed in seeds])
 
-    for method in (progress or _bar)(methods):
+    def meets(method: str, m: int, found: float) -> bool:
+        sizes.errors[method][m] = np.append(sizes.errors[method][m], found)
+        return found <= error
+
+    def confirm(method: str, m: int, needed: int) -> None:
+        for _ in progress(range(needed)):
+            fresh = gauge if whole else _Gauge(sample, rng)
+            if not meets(method, m, fresh.error(method, m, rng)):
+                return
+        if not whole:
+            with suppress(InputError):  # the whole sample is past a limit, and the answer says so
+                found = build(sample, method, m, seed).error / float(sample.eigenvalues(1)[0])
+                sizes.on_all_rows[method, m] = found
+                if not meets(method, m, found):
+                    return
+        sizes.confirmed[method, m] = needed
+
+    for method in progress(methods):
         climb(method)
-    with suppress(InputError):  # the whole sample is past a limit, and the answer says so
-        while (best := sizes.best()) and not sizes.settled(best):
-            method, m = best.method, best.m
-            whole = float(build(sample, method, m, seed).error / sample.eigenvalues(1)[0])
-            sizes.on_all_rows[method, m] = whole
-            sizes.errors[method][m] = np.append(sizes.errors[method][m], whole)
-            climb(method)
+    candidates = count(1)
+    while (best := sizes.best()) and not sizes.sure(best):
+        confirm(best.method, best.m, confirming_draws(next(candidates)))
+        climb(best.method)
     return sizes
+
+
+def confirming_draws(candidate: int) -> int:
+    """How many fresh draws running the j-th candidate for the answer must pass.
+
+    A size that holds in under 95% of draws passes n with probability under 0.95ⁿ. That is held
+    to 1%/(j(j + 1)), which adds up to 1% however many candidates there are.
+    """
+    return math.ceil(math.log((1 - CONFIDENCE) / (candidate * (candidate + 1)), RELIABILITY))
 
 
 def as_target(error: float) -> float:
@@ -167,8 +140,8 @@ def _at(part: Sample, approx: Nystrom | Fourier) -> Array:
     return part.kernel.against(approx.points)(part.X) @ approx.weights
 
 
-def _bar(methods: Sequence[str]) -> Iterable[str]:
-    return blocks.progress(methods, len(methods), "Measuring")
+def _bar(steps: Sequence[T]) -> Iterable[T]:
+    return blocks.progress(steps, len(steps), "Measuring")
 
 
 def _ladder(method: str, n: int) -> Sequence[int]:

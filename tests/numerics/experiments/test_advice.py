@@ -1,5 +1,6 @@
 """Standardising, the scale warning, labels, and the advice on r and m."""
 
+import pickle
 from itertools import combinations
 
 import numpy as np
@@ -94,23 +95,39 @@ def test_measured_errors_are_the_dense_ones_and_the_answer_is_the_least(wine):
         for m, errors in tried.items():
             features = [methods.build(wine, method, m, seed).Z for seed in seeds]
             dense = [abs(np.linalg.eigvalsh(wine.K - Z @ Z.T)).max() / norm for Z in features]
-            assert errors == pytest.approx(dense, rel=symmetric.ROUGH)
+            assert errors[:2] == pytest.approx(dense, rel=symmetric.ROUGH)
         found = sizes.smallest(method)
         assert found.error <= 0.1 and found.columns >= sizes.best().columns
         assert found.m == 1 or tried[max(m for m in tried if m < found.m)].max() > 0.1
+
+
+@pytest.mark.parametrize("name", ["diabetes", "iris"])
+def test_the_advice_holds_on_95_of_100_fresh_draws(name):
+    sample = kv.Sample(kv.datasets.load(name).X)
+    sizes = kv.measure(sample)
+    method, m, *_ = sizes.best()
+    errors = np.array([methods.build(sample, method, m, seed).error for seed in range(100)])
+    assert np.sum(errors <= 0.01 * np.linalg.norm(sample.K, 2)) >= 95
+    assert "with 99% confidence it does in at least 95% of draws" in repr(sizes)
+    assert repr(pickle.loads(pickle.dumps(sizes))) == repr(sizes)
+
+
+def test_the_chances_of_confirming_an_unreliable_size_add_up_to_one_in_a_hundred():
+    assert 0.009 < sum(0.95 ** sizing.confirming_draws(j) for j in range(1, 2000)) <= 0.01
 
 
 def test_one_lucky_m_is_not_the_answer():
     errors = {1: 0.5, 2: 0.01, 3: 0.2, 5: 0.02}
     sizes = sizing.Sizes({"fourier": {m: np.array([e]) for m, e in errors.items()}}, 0.1, 1, 9, 9)
     assert (sizes.best().m, sizes.best().columns) == (5, 10)
-    assert sizes.needs("fourier", 0.015) == "over 5" and "No method" in sizes.answer(0.015)
+    assert sizes.needs("fourier", 0.015) == "over 5" and "measure again" in sizes.answer(0.015)
+    assert sizes.needs("fourier") == "about 5" and "not confirmed" in sizes.answer()
 
 
 def test_measuring_on_part_of_the_rows_is_stated(wine, monkeypatch):
     monkeypatch.setattr(sizing, "MEASURED_ROWS", 50)
     sizes = kv.measure(kv.Sample.from_matrix(wine.K), error=0.2, draws=1)
-    assert "a random 50 of the 178 rows" in repr(sizes)
+    assert "a random 50 of the rows" in repr(sizes) and "these 178 rows" in repr(sizes)
     assert list(sizes.errors) == ["uniform", "rpcholesky", "leverage"]
 
 

@@ -1,0 +1,148 @@
+"""What `kv.measure` found, and how it shows itself."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.kernels import Stationary
+from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, NAMES
+from kernelviz.words import percent
+
+RELIABILITY = 0.95  # the share of fresh draws on which an answer holds, at least
+CONFIDENCE = 0.99  # that it does
+
+
+class Size(NamedTuple):
+    """A method at one m: the width of its features, and its worst relative error over the draws."""
+
+    method: str
+    m: int
+    columns: int
+    error: float
+
+
+@dataclass(frozen=True, repr=False)
+class Sizes:
+    """`errors[method][m]` holds ‖K − ZZᵀ‖₂/‖K‖₂ for each draw, on `rows` of the `n` rows.
+
+    Each size has `draws` draws, and a candidate for the answer has more. `confirmed[method, m]`
+    counts the fresh draws running in which it met the target. If `rows` are not all,
+    `on_all_rows[method, m]` is the error of one more draw on the whole sample. `kernel` is None
+    if it is the user's own, and `standardized` says whether the columns were.
+    """
+
+    errors: dict[str, dict[int, Array]]
+    target: float
+    draws: int
+    rows: int
+    n: int
+    kernel: Stationary | None = None
+    standardized: bool = False
+    confirmed: dict[tuple[str, int], int] = field(default_factory=dict)
+    on_all_rows: dict[tuple[str, int], float] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        lines = [f"{'method':<36}{'m':>12}{'worst error':>14}"]
+        for method in self.errors:
+            error = percent(self.smallest(method).error, 2)
+            lines.append(f"{NAMES[method]:<36}{self.needs(method):>12}{error:>14}")
+        return "\n\n".join(filter(None, [self.answer(), "\n".join(lines), self.basis, self.code()]))
+
+    def smallest(self, method: str, error: float | None = None) -> Size:
+        """The m from which on every draw is within `error`; failing that, the last m tried."""
+        tried = self.errors[method]
+        missed = max((m for m in tried if tried[m].max() > (error or self.target)), default=0)
+        m = next((m for m in tried if m > missed), missed)
+        return Size(method, m, m if method in LANDMARK_METHODS else 2 * m, float(tried[m].max()))
+
+    def best(self, error: float | None = None) -> Size | None:
+        """The fewest columns that reach `error`; of equals, a confirmed one, then the plainer."""
+        found = [self.smallest(method, error) for method in self.errors]
+        reached = [size for size in found if size.error <= (error or self.target)]
+        return min(reached, key=lambda size: (size.columns, not self.sure(size)), default=None)
+
+    def sure(self, size: Size) -> bool:
+        """Whether fresh draws have confirmed this size."""
+        return (size.method, size.m) in self.confirmed
+
+    @property
+    def error_on_all_rows(self) -> float | None:
+        """The answer's error in that one more draw, if there was one."""
+        best = self.best()
+        return None if best is None else self.on_all_rows.get((best.method, best.m))
+
+    def answer(self, error: float | None = None) -> str:
+        """The plain answer, in a sentence."""
+        best, goal = self.best(error), f"an error of {percent(error or self.target)}"
+        if best is None and (error or self.target) < self.target:
+            return f"No size tried reached {goal}; measure again with that target."
+        if best is None:
+            return f"No method reached {goal} with the m tried; allow more error, or widen σ."
+        if not self.sure(best):
+            return f"For {goal}, {NAMES[best.method]} needs about m = {best.m:,} (not confirmed)."
+        tried = self.rows == self.n or (best.method, best.m) in self.on_all_rows
+        caveat = "" if tried else " This was not tried on all the rows."
+        return f"For {goal}, use {NAMES[best.method]}, with m = {best.m:,}.{caveat}"
+
+    def needs(self, method: str, error: float | None = None) -> str:
+        """The m that a method needs, as text."""
+        size = self.smallest(method, error)
+        if size.error > (error or self.target):
+            return f"over {size.m:,}"
+        return f"{size.m:,}" if self.sure(size) else f"about {size.m:,}"
+
+    @property
+    def assumed(self) -> str:
+        """The scaling and the kernel that the answer is for."""
+        if self.kernel is None:
+            return "the kernel as given"
+        scaling = "standardised columns" if self.standardized else "columns as given"
+        return f"{scaling}, {type(self.kernel).__name__} kernel, σ = {self.kernel.sigma:.4g}"
+
+    @property
+    def basis(self) -> str:
+        """What the answer is about, and how sure it is."""
+        lines = [
+            f"The error is ‖K − ZZᵀ‖₂/‖K‖₂ on these {self.n:,} rows, which supply the landmarks; "
+            "on new rows Nyström's can be larger.",
+            f"It is for {self.assumed}.",
+        ]
+        if self.rows < self.n:
+            lines.append(f"Each draw was measured on a random {self.rows:,} of the rows.")
+        if (best := self.best()) and self.sure(best):
+            lines.append(
+                f"The answer met the target in {self.confirmed[best.method, best.m]} fresh draws "
+                f"running, so with {CONFIDENCE:.0%} confidence it does in at least "
+                f"{RELIABILITY:.0%} of draws."
+            )
+        if (error := self.error_on_all_rows) is not None:
+            lines.append(f"It was then tried on all the rows, and gave {percent(error, 2)}.")
+        lines.append(f'A size marked "about" rests on as few as {self.draws} draws, and may miss.')
+        lines.append("Nyström keeps the whole rank of K̂; m frequencies make 2m columns.")
+        return "\n".join(lines)
+
+    def code(self) -> str:
+        """Python that makes the answer's scikit-learn transformer, `features`; or "" if no answer.
+
+        With a kernel of the user's own, it makes the approximation from their `sample` instead.
+        """
+        if (best := self.best()) is None:
+            return ""
+        if self.kernel is None:
+            return f'approx = sample.nystrom(m={best.m}, method="{best.method}")'
+        kernel = replace(self.kernel, sigma=float(f"{self.kernel.sigma:.6g}"))
+        kind, option = "Fourier", f"orthogonal={best.method == 'orthogonal'}"
+        if best.method in LANDMARK_METHODS:
+            kind, option = "Nystrom", f'method="{best.method}"'
+        scaler = self.standardized
+        lines = [
+            "from sklearn.pipeline import make_pipeline",
+            *["from sklearn.preprocessing import StandardScaler"] * scaler,
+            "import kernelviz as kv",
+            "",
+            "features = make_pipeline(",
+            *["    StandardScaler(),"] * scaler,
+            f"    kv.{kind}Features(kv.{kernel!r}, n_components={best.columns}, {option}),",
+            ")",
+        ]
+        return "\n".join(lines)
