@@ -1,12 +1,13 @@
 """Checks for lesson 10: a slope, the landmarks that a guarantee takes, and Fourier's variance."""
 
 import math
+from bisect import bisect
 
 import numpy as np
-from numpy.polynomial.hermite_e import hermegauss
 from numpy.random import Generator
 
 from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.proposition1 import NORMAL_QUADRATURE
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.kernels import Gaussian
 
@@ -31,8 +32,8 @@ def _fitted(x: Array, y: Array) -> float:
 )
 def slope(rng: Generator) -> Case:
     """The least-squares slope on logarithmic axes."""
-    ms = 10 * 2 ** np.arange(rng.integers(4, 8))
-    errors = ms ** -rng.uniform(0.3, 1.5) * rng.lognormal(sigma=0.2, size=len(ms))
+    ms = 10 * np.cumprod(rng.integers(2, 5, size=rng.integers(4, 8)))
+    errors = ms ** -rng.uniform(-0.2, 1.5) * rng.lognormal(sigma=0.2, size=len(ms))
     return {"ms": ms, "errors": errors}, _fitted(np.log(ms), np.log(errors))
 
 
@@ -41,9 +42,8 @@ def _t(N: int) -> float:
 
 
 def _first_m(t: float, allowed: float) -> int:
-    """The least m with t/m + √(t/m) < allowed, by trying each."""
-    ms = np.arange(1, 4 * t / allowed**2 + 2 * t)
-    return int(ms[np.argmax(t / ms + np.sqrt(t / ms) < allowed)])
+    """The least m with t/m + √(t/m) < allowed, by bisection."""
+    return bisect(range(10**9), False, lo=1, key=lambda m: t / m + math.sqrt(t / m) < allowed)
 
 
 @exercise(
@@ -87,8 +87,8 @@ def landmarks_needed(rng: Generator) -> Case:
 )
 def phase_variance(rng: Generator) -> Case:
     """The variance of the estimate with random phases, by quadrature over u and b."""
-    x, columns = rng.uniform(0.3, 2), int(rng.integers(10, 200))
-    (u, weights), b = hermegauss(60), np.linspace(0, 2 * np.pi, 8, endpoint=False)[:, None]
+    x, columns = rng.uniform(0.3, 2), int(rng.integers(1, 200))
+    (u, weights), b = NORMAL_QUADRATURE, np.linspace(0, 2 * np.pi, 8, endpoint=False)[:, None]
     terms, weights = 2 * np.cos(u * x + b) * np.cos(b), weights / weights.sum()
     variance = (terms**2).mean(axis=0) @ weights - (terms.mean(axis=0) @ weights) ** 2
     k = float(Gaussian(sigma=1.0)([[x]], [[0.0]])[0, 0])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, Mistake, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, require
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.kernels import Gaussian
 from kernelviz.numerics.approximation.nystrom import Nystrom
@@ -29,11 +29,11 @@ Breaks = Callable[[Array], bool]
     }
 )
 def refutes(rng: Generator) -> Case:
-    """Sides of either sign: far apart either way, and within the error either way."""
-    rhs, error = rng.uniform(1, 2, 8) * np.repeat([1, -1], 4), 10 ** rng.uniform(-9, -6, 8)
-    excess, order = np.tile([1000, -1000, 0.3, -0.3], 2), rng.permutation(8)
-    given = {"lhs": rhs + excess * error, "rhs": rhs, "error": error}
-    return {name: values[order] for name, values in given.items()}, (excess == 1000)[order]
+    """Sides of either sign: far apart either way, and just within or beyond the error."""
+    n = rng.integers(5, 12)
+    rhs, error = rng.uniform(-2, 2, n), 10 ** rng.uniform(-11, -3, n)
+    excess = rng.choice([0, 0.3, 0.95, 1.05, 1000], n) * rng.choice([-1, 1], n)
+    return {"lhs": rhs + excess * error, "rhs": rhs, "error": error}, excess > 1
 
 
 def _ratio(n1: int, n2: int, m1: int, m2: int) -> float:
@@ -54,7 +54,8 @@ def _ratio(n1: int, n2: int, m1: int, m2: int) -> float:
 def two_stacks(rng: Generator) -> Case:
     """Δ/h, measured by the engine."""
     n1, n2 = int(rng.integers(8, 15)), int(rng.integers(4, 8))
-    m1, m2 = int(rng.integers(1, 4)), int(rng.integers(3, n2 + 1))
+    counts = [(a, b) for a in range(1, n1) for b in range(1, n2) if a * n2 != b * n1]  # so h > 0
+    m1, m2 = counts[rng.integers(len(counts))]
     sample = Sample([0.0] * n1 + [100.0] * n2, Gaussian(sigma=1.0))
     approx = sample.nystrom(landmarks=[*range(m1), *range(n1, n1 + m2)], r=1)
     return {"n1": n1, "n2": n2, "m1": m1, "m2": m2}, approx.gap / approx.hs_distance
@@ -82,20 +83,11 @@ def _bound(approx: Nystrom) -> float:
 )
 def sines(rng: Generator) -> Case:
     """‖sin θ‖_F from the tangents."""
-    sample = Sample(rng.normal(size=(12, 2)), Gaussian(sigma=1.0))
-    approx = sample.nystrom(m=6, r=int(rng.integers(2, 4)), seed=rng)
+    sample = Sample(rng.normal(size=(rng.integers(10, 15), 2)), Gaussian(sigma=1.0))
+    approx = sample.nystrom(m=int(rng.integers(5, 9)), r=int(rng.integers(2, 4)), seed=rng)
     assert approx.P is not None
     angles = np.arctan(np.linalg.svd(approx.P, compute_uv=False))
     return {"approx": approx}, (norm(np.sin(angles)), _bound(approx))
-
-
-def _minimal(kept: Array, x: Array, breaks: Breaks) -> bool:
-    kept = np.asarray(kept, float)
-    if not np.isin(kept, x).all():
-        raise Mistake("Return some of the points of x themselves, not their positions.")
-    if not breaks(kept):
-        raise Mistake("These points no longer break the claim. Keep a removal only if they do.")
-    return not any(breaks(np.delete(kept, i)) for i in range(len(kept)))
 
 
 def _from_the_end(x: Array, breaks: Breaks) -> Array:
@@ -104,14 +96,39 @@ def _from_the_end(x: Array, breaks: Breaks) -> Array:
     return x
 
 
-@exercise(
+def _one_pass(x: Array, breaks: Breaks) -> Array:
+    for point in x:
+        x = x[x != point] if breaks(x[x != point]) else x
+    return x
+
+
+@challenge(
     mistakes={
-        "A point can still be removed. Go on until none can, trying every point and not only the "
-        "last.": _from_the_end,
+        "can still be removed": _from_the_end,
+        "Go on until none can": _one_pass,
+        "not their positions": lambda x, breaks: [x.argmin(), x.argmax()],
+        "no longer break": lambda x, breaks: [x.min(), x.max()],
     },
-    view=_minimal,
+    trials=100,
 )
-def shrink(rng: Generator) -> Case:
-    """The claim that points lie within some distance of each other, which two of them break."""
-    x = np.append(rng.uniform(-1, 1, 8), rng.uniform(3, 4))
-    return {"x": x, "breaks": lambda x: len(x) > 1 and np.ptp(x) > 2}, True
+def shrink(rng: Generator) -> Puzzle:
+    """A claim that enough points have a small sum. One removal can make room for another."""
+    x, enough = rng.normal(size=rng.integers(7, 12)), rng.integers(3, 5)
+    limit = x.sum() - rng.uniform(0.1, 1)
+
+    def breaks(points: Array) -> bool:
+        return bool(len(points) >= enough and np.sum(points) > limit)
+
+    def judge(answer: object) -> str:
+        kept = array(answer, "Your result", (None,))
+        own = np.isin(kept, x).all() and len(set(kept)) == len(kept)
+        require(own, "Return some of the points of x themselves, once each, not their positions.")
+        require(breaks(kept), "These points no longer break the claim. Undo such a removal.")
+        require(
+            not any(breaks(np.delete(kept, i)) for i in range(len(kept))),
+            "A point can still be removed. Go on until none can, and after each removal try "
+            "every point again.",
+        )
+        return f"{len(x)} points shrank to {len(kept)}."
+
+    return {"x": x, "breaks": breaks}, judge

@@ -28,7 +28,9 @@ from kernelviz.numerics.approximation.kernels import Gaussian
 )
 def scaled(rng: Generator) -> Case:
     """The test rows, in the training rows' units."""
-    train, test = np.split(rng.normal([5, 0, -20], [0.5, 3, 10], (12, 3)), [8])
+    N, d = rng.integers([10, 2], [16, 6])
+    X = rng.normal(rng.uniform(-20, 20, d), rng.uniform(0.2, 10, d), (N, d))
+    train, test = np.split(X, [rng.integers(5, 9)])
     return {"train": train, "test": test}, standardize(test, like=train)
 
 
@@ -49,7 +51,7 @@ def folded(rng: Generator) -> Case:
 
 
 def _kernel_matrix(rng: Generator) -> Array:
-    return Gaussian(sigma=1.0)(rng.normal(size=(rng.integers(6, 10), 2)))
+    return Gaussian(sigma=1.0)(rng.normal(size=(rng.integers(6, 10), 3)))
 
 
 def _shares(weights: Array) -> Array:
@@ -77,7 +79,7 @@ def _left(K: Array, chosen: list[int]) -> Array:
 def next_pivot(rng: Generator) -> Case:
     """Each row's chance of being the next landmark."""
     K = _kernel_matrix(rng)
-    chosen = rng.choice(len(K), 3, replace=False).tolist()
+    chosen = rng.choice(len(K), rng.integers(1, 5), replace=False).tolist()
     return {"K": K, "chosen": chosen}, _shares(_left(K, chosen))
 
 

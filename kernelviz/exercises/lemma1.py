@@ -25,7 +25,7 @@ from kernelviz.inputs import Array
 )
 def bound(rng: Generator) -> Case:
     """C²·error/(2Nλ)."""
-    C, lam, error = rng.uniform([1.5, 0.01, 1], [4, 0.5, 20])
+    C, lam, error = rng.uniform([0.3, 0.01, 0.1], [4, 2, 20])
     N = int(rng.integers(50, 500))
     return {"C": C, "lam": lam, "N": N, "error": error}, C**2 * error / (2 * N * lam)
 
@@ -38,6 +38,9 @@ def _on_omega(alpha: Array, values: Array) -> Array:
     mistakes={
         "This is right for |α| ≤ 1. A steeper line cannot stay under the loss: return np.inf.": (
             lambda alpha, y, t: alpha * y + t * abs(alpha)
+        ),
+        "This leaves out α = ±1. Those lines run along the loss's arms, and so stay under it.": (
+            lambda alpha, y, t: np.where(abs(alpha) < 1, alpha * y + t * abs(alpha), np.inf)
         ),
         "This is the conjugate of |z − y|. The line touches at a corner, y − t or y + t.": (
             lambda alpha, y, t: _on_omega(alpha, alpha * y)
@@ -56,7 +59,8 @@ def _on_omega(alpha: Array, values: Array) -> Array:
 def conjugate(rng: Generator) -> Case:
     """sup αz − max(0, |z − y| − t), which is reached at a corner if it is finite."""
     alpha = rng.uniform([-2, -1, -0.5, 0.1, 0.5, 1.1], [-1.1, -0.5, -0.1, 0.5, 1, 2])
-    y, t = rng.uniform([1, 0.1], [3, 0.8])
+    alpha = rng.permutation([*alpha, -1, 0, 1])[: rng.integers(5, 10)]
+    y, t = rng.uniform([-3, 0.1], [3, 1.5])
     at_corners = np.outer(alpha, [y - t, y + t]).max(axis=1)
     return {"alpha": alpha, "y": y, "t": t}, _on_omega(alpha, at_corners)
 
@@ -97,8 +101,9 @@ def _coefficients(alpha: Array, lam: float) -> Array:
 )
 def certificate(rng: Generator) -> Case:
     """The duality gap, as the mean height of the loss above the lines of slope αᵢ."""
-    Z, y, lam = rng.normal(size=(6, 3)), rng.choice([-1.0, 1.0], 6), rng.uniform(0.1, 1)
-    K, alpha = Z @ Z.T, -y * rng.uniform(0.1, 1, 6)
+    N = rng.integers(4, 10)
+    Z, y, lam = rng.normal(size=(N, 3)), rng.choice([-1.0, 1.0], N), rng.uniform(0.05, 1)
+    K, alpha = Z @ Z.T, -y * rng.uniform(0.1, 1, N)
     z = K @ _coefficients(alpha, lam)
     heights = np.maximum(0, 1 - y * z) - alpha * (z - y)
     return {"K": K, "y": y, "alpha": alpha, "lam": lam}, heights.mean()
@@ -119,7 +124,9 @@ def certificate(rng: Generator) -> Case:
 )
 def rank_needed(rng: Generator) -> Case:
     """The least r with λ_{r+1}/(2Nλ) ≤ target, found by drawing r first."""
-    eigs, r = 12 * np.cumprod(rng.uniform(0.5, 0.7, 40)), int(rng.integers(2, 12))
+    N = rng.integers(10, 40)
+    eigs, r = np.cumprod(rng.uniform(0.6, 0.95, N)), int(rng.integers(1, N))
+    eigs *= N / eigs.sum()
     lam = rng.uniform(0.05, 0.5)
-    target = (eigs[r - 1] + eigs[r]) / 2 / (2 * len(eigs) * lam)
+    target = (eigs[r] + rng.uniform(0.02, 0.98) * (eigs[r - 1] - eigs[r])) / (2 * N * lam)
     return {"eigs": eigs, "lam": lam, "target": target}, r

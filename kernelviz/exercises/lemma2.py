@@ -65,7 +65,8 @@ def _powered(K_hat: Array, kept: slice, power: float) -> Array:
 )
 def shadow_weights(rng: Generator) -> Case:
     """The weights of Ĥ_r f on the landmarks' bumps, by projecting f in coordinates."""
-    bumps, r = unit_bumps(rng, int(rng.integers(5, 8))), int(rng.integers(2, 4))
+    bumps = unit_bumps(rng, int(rng.integers(4, 8)))
+    r = int(rng.integers(1, len(bumps)))
     f = rng.normal(size=bumps.shape[1])
     weights = np.linalg.lstsq(bumps.T, projection(bumps, r) @ f, rcond=None)[0]
     return {"K_hat": bumps @ bumps.T, "values": bumps @ f, "r": r}, weights
@@ -90,5 +91,5 @@ def shadow_weights(rng: Generator) -> Case:
 def overlaps(rng: Generator) -> Case:
     """⟨H_r κ(xᵢ,·), Ĥ_r κ(xⱼ,·)⟩, from the shadows in coordinates."""
     bumps, r = unit_bumps(rng, int(rng.integers(6, 9))), int(rng.integers(1, 4))
-    exact, hat = bumps @ projection(bumps, r), bumps @ projection(bumps[:4], r)
+    exact, hat = bumps @ projection(bumps, r), bumps @ projection(bumps[: rng.integers(4, 6)], r)
     return {"K": bumps @ bumps.T, "K_hat_r": hat @ hat.T, "r": r}, exact @ hat.T

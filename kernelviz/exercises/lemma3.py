@@ -59,7 +59,8 @@ def _length(matrix: Array, w: Array) -> float:
 )
 def sampling_error(rng: Generator) -> Case:
     """h, from the operators."""
-    sample, landmarks = Sample(rng.normal(size=(9, 2))), rng.integers(9, size=6)
+    N, m = rng.integers([7, 3], [13, 10])
+    sample, landmarks = Sample(rng.normal(size=(N, 2))), rng.integers(N, size=m)
     approx = sample.nystrom(landmarks=landmarks, r=1)
     return {"K": np.array(sample.K), "landmarks": landmarks}, approx.hs_distance
 
@@ -86,7 +87,8 @@ def _least_m(K: Array, h: float) -> int:
 )
 def landmarks_needed(rng: Generator) -> Case:
     """The least m with 3√(E h²) < Δ."""
-    K, gap = np.array(Sample(rng.normal(size=(60, 2))).K), rng.uniform(0.15, 0.45)
+    sample = Sample(rng.normal(size=(rng.integers(15, 60), 2)))
+    K, gap = np.array(sample.K), rng.uniform(0.15, 0.6)
     return {"K": K, "gap": gap}, _least_m(K, gap / 3)
 
 
@@ -110,4 +112,6 @@ def mixing(rng: Generator) -> Case:
     """O, drawn first."""
     r = int(rng.integers(2, 5))
     orthogonal = qr(rng.normal(size=(r, r)))[0]
-    return {"Z": tilted(rng.normal(scale=0.3, size=(4, r))) @ orthogonal}, orthogonal
+    return {
+        "Z": tilted(rng.normal(scale=0.3, size=(rng.integers(2, 6), r))) @ orthogonal
+    }, orthogonal

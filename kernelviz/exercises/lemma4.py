@@ -12,8 +12,8 @@ from kernelviz.numerics.perturbation.tilt import Perturbation, tilted
 
 def _setting(rng: Generator) -> tuple[Array, Array, int]:
     """A's eigenvalues, E in A's eigenbasis, and r, with δ > 2γ."""
-    n, r = int(rng.integers(5, 8)), int(rng.integers(2, 4))
-    eigs = np.sort(rng.uniform(0, 1, n))[::-1] + 2 * (np.arange(n) < r)
+    n, r = int(rng.integers(6, 9)), int(rng.integers(1, 5))
+    eigs = np.sort(rng.uniform(0, 1, n))[::-1] + rng.uniform(2, 4) * (np.arange(n) < r)
     E = rng.normal(size=(n, n))
     return eigs, (E + E.T) * rng.uniform(0.3, 0.9) / norm(E + E.T), r
 
@@ -56,8 +56,8 @@ def tilt_bound(rng: Generator) -> Case:
 )
 def tilt_of(rng: Generator) -> Case:
     """P, drawn first."""
-    r = int(rng.integers(2, 4))
-    P = rng.normal(scale=0.3, size=(rng.integers(2, 5), r))
+    r = int(rng.integers(1, 5))
+    P = rng.normal(scale=rng.uniform(0.1, 1.5), size=(rng.integers(2, 5), r))
     return {"H": tilted(P) @ tilted(P).T, "r": r}, P
 
 

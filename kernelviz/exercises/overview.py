@@ -1,7 +1,7 @@
 """Checks for lesson 00: a kernel matrix, a distance in the RKHS, the operator L_m, and the gap."""
 
 import numpy as np
-from numpy.linalg import cholesky, eigvalsh, norm, qr
+from numpy.linalg import cholesky, eigvals, eigvalsh, norm, qr
 from numpy.random import Generator
 
 from kernelviz.exercises.checking import Case, exercise
@@ -35,7 +35,7 @@ def _some_K(rng: Generator) -> Array:
 )
 def kernel_matrix(rng: Generator) -> Case:
     """The Gaussian kernel matrix of points on a line."""
-    x, sigma = rng.normal(size=rng.integers(3, 7)), rng.uniform(1.2, 2)
+    x, sigma = rng.normal(size=rng.integers(2, 9)), rng.uniform(0.4, 3)
     return {"x": x, "sigma": sigma}, Gaussian(sigma=sigma)(x[:, None])
 
 
@@ -79,7 +79,8 @@ def distance(rng: Generator) -> Case:
 def sampled_operator(rng: Generator) -> Case:
     """L_m f at the data, with L_m as a matrix in orthonormal coordinates."""
     K = _some_K(rng)
-    landmarks, a, F = rng.permutation(len(K))[:3], rng.normal(size=len(K)), cholesky(K)
+    landmarks = rng.permutation(len(K))[: rng.integers(2, len(K))]
+    a, F = rng.normal(size=len(K)), cholesky(K)
     L_m = np.mean([np.outer(F[s], F[s]) for s in landmarks], axis=0)
     return {"K": K, "landmarks": landmarks, "a": a}, F @ L_m @ (a @ F)
 
@@ -100,10 +101,14 @@ def _steps(K: Array) -> Array:
             lambda K, r: -_steps(K)[r - 1] / len(K)
         ),
         "This is λ_r/N. Subtract the next eigenvalue.": lambda K, r: eigvalsh(K)[-r] / len(K),
+        "This trusts the order of eig or eigvals, which promise none. Sort, or use eigvalsh.": (
+            lambda K, r: -np.diff(eigvals(K).real)[r - 1] / len(K)
+        ),
     }
 )
 def eigengap(rng: Generator) -> Case:
     """Δ, for a matrix that is built from its eigenvalues."""
-    n, r = int(rng.integers(6, 10)), int(rng.integers(1, 4))
+    n = int(rng.integers(5, 13))
+    r = int(rng.integers(1, n - 1))
     shares, V = np.sort(rng.dirichlet(np.ones(n)))[::-1], qr(rng.normal(size=(n, n)))[0]
     return {"K": n * (V * shares) @ V.T, "r": r}, shares[r - 1] - shares[r]

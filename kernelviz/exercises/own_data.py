@@ -34,7 +34,7 @@ def _shares(sizes: Array) -> Array:
 def shares(rng: Generator) -> Case:
     """Each column's share of the squared distances, summed over all pairs of rows."""
     d = rng.integers(3, 6)
-    X = rng.normal(rng.uniform(1, 5, d), rng.uniform(0.5, 3, d), (12, d))
+    X = rng.normal(rng.uniform(1, 5, d), rng.uniform(0.5, 3, d), (rng.integers(6, 15), d))
     return {"X": X}, _shares(((X[:, None] - X) ** 2).sum(axis=(0, 1)))
 
 
@@ -53,7 +53,7 @@ def shares(rng: Generator) -> Case:
 )
 def best_rank(rng: Generator) -> Case:
     """The r of the largest gap, from a spectrum that is built out of its gaps."""
-    gaps = rng.exponential(size=8)
+    gaps = rng.exponential(size=rng.integers(4, 11))
     return {"eigs": gaps[::-1].cumsum()[::-1] - 0.9 * gaps[-1]}, int(gaps[:-1].argmax()) + 1
 
 
@@ -75,7 +75,10 @@ def best_rank(rng: Generator) -> Case:
 )
 def width(rng: Generator) -> Case:
     """The median nonzero distance, in a table with repeated rows."""
-    X = rng.permutation(np.repeat(rng.normal(size=(7, 3)), [6, 3, 1, 1, 1, 1, 1], axis=0))
+    rows = rng.normal(scale=10 ** rng.uniform(-2, 1), size=rng.integers([4, 2], [9, 5]))
+    rows[1, 0] = rows[0, 0]  # two rows may share an entry and still be apart
+    repeats = [rng.integers(2, 12), *rng.integers(1, 4, len(rows) - 1)]
+    X = rng.permutation(np.repeat(rows, repeats, axis=0))
     return {"X": X}, median_distance(X)
 
 
@@ -95,6 +98,6 @@ def width(rng: Generator) -> Case:
 )
 def relative_error(rng: Generator) -> Case:
     """‖K − ZZᵀ‖₂/‖K‖₂ for Fourier features."""
-    sample = Sample(rng.normal(size=(30, 3)))
-    fourier = sample.fourier(6, rng)
+    sample = Sample(rng.normal(size=(rng.integers(10, 25), 3)))
+    fourier = sample.fourier(int(rng.integers(2, 9)), rng)
     return {"K": sample.K, "Z": fourier.Z}, fourier.error / sample.eigenvalues(1)[0]

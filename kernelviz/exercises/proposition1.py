@@ -8,6 +8,8 @@ from kernelviz.exercises.checking import Case, exercise
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.kernels import Gaussian
 
+NORMAL_QUADRATURE = hermegauss(60)  # nodes and weights
+
 
 def _squares(U: Array) -> Array:
     return (U**2).sum(axis=1)
@@ -30,8 +32,8 @@ def _squares(U: Array) -> Array:
 def prices(rng: Generator) -> Case:
     """γ, as one over a Gaussian of width 1/σ."""
     sigma = rng.uniform(0.5, 2)
-    U = rng.normal(scale=0.7 / sigma, size=(rng.integers(4, 8), 3))
-    return {"U": U, "sigma": sigma}, 1 / Gaussian(sigma=1 / sigma)(U, np.zeros((1, 3)))[:, 0]
+    U = rng.normal(scale=0.7 / sigma, size=(rng.integers(2, 8), rng.integers(2, 5)))
+    return {"U": U, "sigma": sigma}, 1 / Gaussian(sigma=1 / sigma)(U, 0 * U[:1])[:, 0]
 
 
 def _products(Z: Array, *_: Array) -> Array:
@@ -58,10 +60,12 @@ def _waves(X: Array, U: Array) -> Array:
         ),
     },
     view=_products,
+    shape=lambda X, U: (len(X), 2 * len(U)),
 )
 def features(rng: Generator) -> Case:
     """Any Z whose products are the mean of cos uₖᵀ(x − x′)."""
-    X, U = rng.normal(size=(7, 2)), rng.normal(size=(rng.integers(3, 6), 2))
+    N, m, d = rng.integers([5, 2, 1], [12, 7, 5])
+    X, U = rng.normal(size=(N, d)), rng.normal(size=(m, d))
     return {"X": X, "U": U}, np.cos((X[:, None] - X) @ U.T).mean(axis=2)
 
 
@@ -76,10 +80,12 @@ def features(rng: Generator) -> Case:
         "These are the features as they were, and the prices are lost.": lambda Z, gamma: Z,
     },
     view=_products,
+    shape=lambda Z, gamma: (len(Z), None),
 )
 def discounted(rng: Generator) -> Case:
     """Any features whose kernel is Z diag(γ)⁻¹ Zᵀ."""
-    Z, gamma = rng.normal(size=(8, 6)), np.tile(rng.uniform(1, 9, 3), 2)
+    N, m = rng.integers([5, 2], [12, 6])
+    Z, gamma = rng.normal(size=(N, 2 * m)), np.tile(rng.uniform(1, 9, m), 2)
     return {"Z": Z, "gamma": gamma}, Z @ np.linalg.solve(np.diag(gamma), Z.T)
 
 
@@ -102,8 +108,8 @@ def discounted(rng: Generator) -> Case:
 )
 def noise(rng: Generator) -> Case:
     """The standard deviation of a mean of m cosines, by Gauss–Hermite quadrature."""
-    distance, m = rng.uniform(0.5, 2), int(rng.integers(5, 200))
-    u, weights = hermegauss(60)
+    distance, m = rng.uniform(0.2, 3), int(rng.integers(1, 200))
+    u, weights = NORMAL_QUADRATURE
     cosines = np.cos(u * distance)
     k = np.average(cosines, weights=weights)
     return {"k": k, "m": m}, (np.average((cosines - k) ** 2, weights=weights) / m) ** 0.5

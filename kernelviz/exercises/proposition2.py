@@ -12,8 +12,9 @@ from kernelviz.numerics.approximation.sample import Sample
 
 
 def _approximation(rng: Generator) -> Nystrom:
-    sample = Sample(rng.normal(size=(9, 3)), Gaussian(sigma=1.5))
-    return sample.nystrom(5, int(rng.integers(2, 4)), rng)
+    sample = Sample(rng.normal(size=(rng.integers(8, 13), 3)), Gaussian(sigma=1.5))
+    m = int(rng.integers(4, 8))
+    return sample.nystrom(m, int(rng.integers(1, m)), rng)
 
 
 @exercise(
@@ -56,6 +57,7 @@ def _scaled(K_b: Array, K_hat: Array, kept: slice, power: float = -0.5) -> Array
         ),
     },
     view=lambda Z, *_: Z @ Z.T,
+    shape=lambda K_b, K_hat, r: (len(K_b), r),
 )
 def features(rng: Generator) -> Case:
     """Any Z with ZZᵀ = K̂_r."""
@@ -78,7 +80,8 @@ def features(rng: Generator) -> Case:
 )
 def weights(rng: Generator) -> Case:
     """The weights of the projection, by least squares in coordinates for the bumps."""
-    approx, c = _approximation(rng), rng.normal(size=5)
+    approx = _approximation(rng)
+    c = rng.normal(size=approx.m)
     bumps = np.linalg.cholesky(approx.K_hat).T
     w = lstsq(bumps @ approx.weights, bumps @ c, rcond=None)[0]
     return {"K_hat": approx.K_hat, "W": approx.weights, "c": c}, w

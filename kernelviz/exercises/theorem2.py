@@ -26,8 +26,8 @@ from kernelviz.exercises.checking import Case, exercise
 )
 def excess(rng: Generator) -> Case:
     """F(z) − F(η/λ), from the hinge loss of each label."""
-    lam = rng.uniform(0.3, 0.8)
-    z, eta = rng.uniform(-1, 1), lam * rng.uniform(0.2, 0.9)
+    lam = rng.uniform(0.2, 2)
+    z, eta = rng.uniform(-1, 1), min(lam, 1) * rng.uniform(-1, 1)
 
     def risk(value: float) -> float:
         losses = (1 + eta) * max(0, 1 - value) + (1 - eta) * max(0, 1 + value)
@@ -54,10 +54,11 @@ def excess(rng: Generator) -> Case:
 )
 def least_constant(rng: Generator) -> Case:
     """The largest of the constants that the draws need, which are drawn first."""
-    full, terms = rng.uniform(0.01, 0.03, 6), rng.uniform(1, 4, 6)
-    needs = rng.uniform(-0.004, -0.001, 6) + rng.choice([0, 0.006])
+    draws = rng.integers(3, 10)
+    full, terms = rng.uniform(0.01, 0.03, draws), rng.uniform(1, 4, draws)
+    needs = rng.uniform(-0.004, -0.001, draws) + rng.choice([0, 0.003, 0.006])
     given = {"nystrom": 3 * full + needs * terms, "full": full, "terms": terms}
-    return given, max(0, needs.max())
+    return given, max(0.0, needs.max())
 
 
 def _draws(failure: float, level: float = 0.025) -> float:
@@ -68,6 +69,9 @@ def _draws(failure: float, level: float = 0.025) -> float:
     mistakes={
         "This is not a whole number of draws. Round it up.": lambda N: _draws(2 / N**3),
         "This rounds down, and so falls one draw short.": lambda N: math.floor(_draws(2 / N**3)),
+        "This rounds to the nearest, which falls one draw short half the time. Round up.": (
+            lambda N: round(_draws(2 / N**3))
+        ),
         "This uses 0.05. The interval has two ends, and each gets 0.025.": (
             lambda N: math.ceil(_draws(2 / N**3, 0.05))
         ),
@@ -78,7 +82,7 @@ def _draws(failure: float, level: float = 0.025) -> float:
 )
 def draws_needed(rng: Generator) -> Case:
     """The least n with 0.025^(1/n) ≥ 1 − 2/N³."""
-    N = int(rng.integers(17, 35))
+    N = int(rng.integers(2, 31))
     return {"N": N}, math.ceil(_draws(2 / N**3))
 
 

@@ -1,7 +1,7 @@
 """Checks for lesson 06: what L_N^½ measures, the function behind a vector, and a short cut."""
 
 import numpy as np
-from numpy.linalg import eigvalsh, norm, svd
+from numpy.linalg import eigvals, eigvalsh, norm, qr, svd
 from numpy.random import Generator
 
 from kernelviz.exercises.checking import Case, exercise
@@ -68,11 +68,16 @@ def g_at_data(rng: Generator) -> Case:
         "With the signs in, the matrix is not symmetric. Use eigvals: eigvalsh reads only half.": (
             lambda G, r: abs(eigvalsh(np.repeat([1, -1], r)[:, None] * G)).max()
         ),
+        "This takes the first eigenvalue, but eigvals promises no order. Take the largest size.": (
+            lambda G, r: abs(eigvals(np.repeat([1, -1], r)[:, None] * G)[0])
+        ),
     }
 )
 def error_from_gram(rng: Generator) -> Case:
     """‖K_r − K̂_r‖₂, from the N × N matrices."""
     bumps, r = unit_bumps(rng, 12), int(rng.integers(2, 4))
-    U, Z = (bumps @ svd(rows)[2][:r].T for rows in (bumps, bumps[:5]))
+    U, Z = (
+        bumps @ svd(rows)[2][:r].T @ qr(rng.normal(size=(r, r)))[0] for rows in (bumps, bumps[:5])
+    )
     both, moved = np.hstack([U, Z]), projection(bumps, r) - projection(bumps[:5], r)
     return {"G": both.T @ both, "r": r}, norm(bumps @ moved @ bumps.T, 2)

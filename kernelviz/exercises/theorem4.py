@@ -109,7 +109,7 @@ def _projections_apart(P: Array) -> Array:
 )
 def unweighted_norm(rng: Generator) -> Case:
     """‖B‖₂, from the two projections themselves."""
-    P = rng.normal(scale=0.3, size=(rng.integers(5, 9), rng.integers(2, 5)))
+    P = rng.normal(scale=rng.uniform(0.05, 1), size=rng.integers(2, [9, 5]))
     return {"P": P}, norm(_projections_apart(P), 2)
 
 
