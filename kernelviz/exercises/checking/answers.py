@@ -90,8 +90,7 @@ def indices(value: object, name: str, n: int) -> NDArray[np.intp]:
 
 def parts(value: object, count: int) -> list[object]:
     """The several things that a function returns, in a tuple, a list or an array."""
-    is_sequence = isinstance(value, tuple | list | np.ndarray) and np.iterable(value)
-    found = list(value) if is_sequence else []  # type: ignore[call-overload]
+    found = [*value] if isinstance(value, tuple | list | np.ndarray) and np.iterable(value) else []
     require(len(found) == count, f"Return {count} things. You returned {describe(value)}.")
     return found
 

@@ -11,7 +11,6 @@ from kernelviz.exercises.checking.answers import (
     Shape,
     as_numbers,
     parts,
-    require,
     shaped,
     size_of,
 )
@@ -79,7 +78,8 @@ class Formula(Exercise[object]):
         try:
             with np.errstate(all="ignore"):
                 mistaken = mistake(*copies(given))
-                require(not self.shape or np.shape(mistaken) == np.shape(value), "")  # type: ignore[arg-type]
+                if self.shape:
+                    shaped(value, "", np.asarray(mistaken).shape)
                 _compare(self._seen(value, given), self._seen(mistaken, given), "", self.rtol)
         except (Mistake, *WRONG_FORM):
             return False
@@ -114,12 +114,12 @@ def _as_arrays(value: object) -> object:
 def _compare(value: object, answer: object, name: str, rtol: float) -> None:
     """Raise a Mistake that names one difference, if there is any."""
     if isinstance(answer, tuple):
-        for place, pair in enumerate(zip(parts(value, len(answer)), answer, strict=True), 1):
-            _compare(*pair, f"Part {place} of {name[:1].lower()}{name[1:]}", rtol)
+        for count, pair in enumerate(zip(parts(value, len(answer)), answer, strict=True), 1):
+            _compare(*pair, f"Part {count} of {name[:1].lower()}{name[1:]}", rtol)
         return
     wanted = as_numbers(answer)
     if wanted is None:
-        if not (isinstance(value, type(answer)) and np.array_equal(value, answer)):  # type: ignore[arg-type]
+        if not np.array_equal(np.asarray(value, object), np.asarray(answer, object)):
             raise Mistake(f"{name} is {describe(value)}; the answer is {describe(answer)}.")
         return
     got, kind = shaped(value, name, wanted.shape), np.asarray(answer).dtype.kind
