@@ -76,7 +76,8 @@ def as_points(X: Any, name: str = "X", *, columns: int | None = None, copy: bool
         label = f" ({X.columns[column]!r})" if hasattr(X, "columns") else ""
         raise InputError(
             f"{name} has {points[row, column]} in row {row}, column {column}{label}, counting "
-            f"from 0; every value must be finite, and at most {MAX_MAGNITUDE:g} in size."
+            f"from 0; every value must be finite, not NaN or inf, and at most "
+            f"{MAX_MAGNITUDE:g} in size."
         )
     return points
 

@@ -4,13 +4,20 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import scipy.linalg
 
-from kernelviz.inputs import Array, InputError, as_points, frozen
+from kernelviz.inputs import Array, InputError, as_points, frozen, require_room
 from kernelviz.numerics.approximation.kernels import Kernel
 from kernelviz.numerics.linalg.blocks import slices
+from kernelviz.numerics.linalg.symmetric import EPS
 
-CHECKED_ROWS = 2000
+MEASURED_ROWS = 2000
+CONFIRMED_ROWS = 5000
 FORGIVEN = 1e-6  # of the largest entry: what single precision or six printed digits lose
+NOT_SEMIDEFINITE = (
+    "The kernel is not positive semidefinite: its matrix has {}, and every eigenvalue must be 0 or "
+    "more."
+)
 
 
 class Function(Kernel):
@@ -40,11 +47,17 @@ class Precomputed(Kernel):
     """A kernel matrix. Its points are the row numbers 0, 1, …, in one column."""
 
     def __init__(self, K: Any) -> None:
+        kinds = np.ravel(getattr(K, "dtypes", getattr(K, "dtype", [])))
+        narrow = [kind for kind in (np.float16, np.float32) if kind in list(kinds)]
+        self.precision = float(np.finfo(narrow[0]).eps) if narrow else 0.0
         K = as_points(K, "K", copy=False)
         if K.shape[0] != K.shape[1]:
             raise InputError(f"A kernel matrix must be square; its shape is {K.shape}.")
+        require_room("K, and the copy that tests it,", len(K), len(K), copies=2)
         _require_symmetric(K, np.arange(len(K)))
-        self.K = frozen((K + K.T) / 2)
+        self.K = K + K.T
+        self.K /= 2
+        frozen(self.K)
 
     def __repr__(self) -> str:
         return "Precomputed()"
@@ -69,26 +82,51 @@ def _numbers(X: Array) -> np.ndarray:
 def defect(kernel: Kernel, X: Array) -> float:
     """How far, for each entry, K is from symmetric and semidefinite; refused past rounding.
 
-    All of K is examined up to 2,000 points, and 2,000 evenly spaced rows beyond that.
+    It is measured on up to 2,000 evenly spaced rows, and then confirmed on all of K: always for a
+    matrix, and up to 5,000 points for a function.
     """
-    rows = np.unique(np.linspace(0, len(X) - 1, CHECKED_ROWS).round().astype(np.intp))
+    n = len(X)
+    rows = np.unique(np.linspace(0, n - 1, MEASURED_ROWS).round().astype(np.intp))
     K = kernel.matrix(X[rows], X[rows])
     asymmetry = _require_symmetric(K, rows)
     lowest = float(np.linalg.eigvalsh(K)[0])
-    if -lowest > FORGIVEN * np.sqrt(len(K)) * 4 * abs(K).max():
-        raise InputError(
-            f"The kernel is not positive semidefinite: its matrix has the eigenvalue {lowest:.3g}, "
-            "and every eigenvalue must be 0 or more."
-        )
-    return asymmetry + max(0.0, -lowest) / np.sqrt(len(K))
+    require_semidefinite(lowest, len(K), abs(K).max())
+    found = asymmetry + max(0.0, -lowest) / len(K) ** 0.5
+    if len(rows) == n or (n > CONFIRMED_ROWS and not isinstance(kernel, Precomputed)):
+        return found
+    peak = max(float(kernel.diagonal(X).max()), 1e-300)
+    if _definite(kernel, X, 4 * n**0.5 * found + 32 * n * EPS * peak):
+        return found
+    if _definite(kernel, X, _forgiven(n, peak)):
+        return asymmetry + _forgiven(n, peak) / n**0.5
+    raise InputError(NOT_SEMIDEFINITE.format(f"an eigenvalue below {-_forgiven(n, peak):.3g}"))
+
+
+def require_semidefinite(lowest: float, n: int, peak: float) -> None:
+    """Refuse an n × n matrix with entries up to `peak`, if its eigenvalue `lowest` is too low."""
+    if -lowest > _forgiven(n, peak):
+        raise InputError(NOT_SEMIDEFINITE.format(f"the eigenvalue {lowest:.3g}"))
+
+
+def _forgiven(n: int, peak: float) -> float:
+    return 4 * FORGIVEN * n**0.5 * peak
+
+
+def _definite(kernel: Kernel, X: Array, shift: float) -> bool:
+    """Whether K + shift·I has a Cholesky factor: far quicker to find than an eigenvalue."""
+    K = kernel.whole("K", X, X)
+    if isinstance(kernel, Function):
+        _require_symmetric(K, np.arange(len(K)))
+    K.flat[:: len(K) + 1] += shift
+    return not scipy.linalg.lapack.dpotrf(K.T, overwrite_a=True, clean=False)[1]
 
 
 def _require_symmetric(K: Array, rows: np.ndarray) -> float:
-    difference = abs(K - K.T)
-    i, j = np.unravel_index(difference.argmax(), K.shape)
-    if difference[i, j] > FORGIVEN * abs(K).max():
+    difference = K - K.T  # antisymmetric, so its largest entry is the largest in size
+    i, j = sorted(np.unravel_index(difference.argmax(), K.shape))
+    if abs(difference[i, j]) > FORGIVEN * max(K.max(), -K.min()):
         raise InputError(
             f"The kernel is not symmetric: it is {K[i, j]:.6g} at rows ({rows[i]}, {rows[j]}) "
             f"but {K[j, i]:.6g} at ({rows[j]}, {rows[i]})."
         )
-    return float(difference[i, j])
+    return float(abs(difference[i, j]))

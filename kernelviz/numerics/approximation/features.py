@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kernelviz.inputs import Array
+from kernelviz.inputs import Array, require_room
 from kernelviz.numerics.linalg.blocks import fill_rows, slices
 
 PANEL = 64  # columns in one product: narrower skips more zeros, wider multiplies faster
@@ -32,21 +32,35 @@ def triangular_expansion(X: Array, against: Callable[[Array], Array], weights: A
     return fill_rows(fill, len(X), r, m)
 
 
-def sinusoids(X: Array, frequencies: Array, origin: Array | None) -> Array:
+def sinusoids(
+    X: Array, frequencies: Array, origin: Array | None, phase: float | None = None
+) -> Array:
     """(sin uₖᵀx, then cos uₖᵀx)/√m for each row x.
 
-    Both come from one tangent, t = tan(θ/2): sin θ = 2t/(1 + t²) and cos θ = 2/(1 + t²) − 1.
+    With `phase`, the last frequency gives only a last column, cos(uᵀx + phase), and counts as half
+    in m. Both come from one tangent, t = tan(θ/2): sin θ = 2t/(1 + t²), cos θ = 2/(1 + t²) − 1.
     """
-    m = len(frequencies)
-    halves, scale = np.ascontiguousarray(frequencies.T / 2), m**-0.5
+    sines = len(frequencies) - (phase is not None)
+    columns = sines + len(frequencies)
+    halves, scale = np.divide(frequencies.T, 2, order="C"), (columns / 2) ** -0.5
 
     def fill(rows: slice, out: Array) -> None:
         t = (X[rows] if origin is None else X[rows] - origin) @ halves
+        if phase is not None:
+            t[:, -1] += phase / 2
         np.tan(t, out=t)
         weight = t * t
         weight += 1
         np.divide(2 * scale, weight, out=weight)
-        np.multiply(t, weight, out=out[:, :m])
-        np.subtract(weight, scale, out=out[:, m:])
+        np.multiply(t[:, :sines], weight[:, :sines], out=out[:, :sines])
+        np.subtract(weight, scale, out=out[:, sines:])
 
-    return fill_rows(fill, len(X), 2 * m, 2 * m)
+    return fill_rows(fill, len(X), columns, columns)
+
+
+def gram(name: str, n: int, features: Callable[[], Array]) -> Array:
+    """ZZᵀ for the n rows of `features()`; refused before they are computed, if it cannot fit."""
+    require_room(name, n, n)
+    Z = features()
+    require_room(name, n, n)  # Z has taken its share
+    return Z @ Z.T

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kernelviz.inputs import Array, InputError, as_count, as_points, by_name, frozen, require_room
-from kernelviz.numerics.approximation.features import sinusoids
+from kernelviz.numerics.approximation.features import gram, sinusoids
 from kernelviz.numerics.approximation.kernels import Kernel, Laplacian
 from kernelviz.numerics.linalg.symmetric import gram_distance
+from kernelviz.numerics.spectrum.choice import DENSE_ROWS
 
 if TYPE_CHECKING:
     from kernelviz.numerics.approximation.sample import Sample
 
 MAX_FREQUENCIES = 10_000_000
 FAR_PHASE = 1e4  # radians; beyond, a phase would lose digits
-DENSE_ROWS = 2000
 
 
 class Fourier:
@@ -24,8 +24,7 @@ class Fourier:
     def __init__(self, sample: "Sample", frequencies: Array, orthogonal: bool = False) -> None:
         self.sample, self.frequencies, self.orthogonal = sample, frozen(frequencies), orthogonal
         self.m = len(frequencies)
-        far = np.median(abs(frequencies[:99] @ sample.X[0])) > FAR_PHASE
-        self.origin = sample.X[0] if far else None
+        self.origin = far_origin(frequencies, sample.X[0])
 
     def __repr__(self) -> str:
         kind = "Orthogonal random" if self.orthogonal else "Random"
@@ -53,8 +52,7 @@ class Fourier:
     @cached_property
     def K_hat(self) -> Array:
         """The N × N approximation ZZᵀ to K."""
-        require_room("K̂", self.sample.n, self.sample.n)
-        return frozen(self.Z @ self.Z.T)
+        return frozen(gram("K̂", self.sample.n, lambda: self.Z))
 
     @cached_property
     def error(self) -> float:
@@ -64,12 +62,17 @@ class Fourier:
         return self.sample.spectrum.distance(lambda rows: self._at(self.sample.X[rows])).value
 
 
+def far_origin(frequencies: Array, point: Array) -> Array | None:
+    """`point`, if data near it is so far out that phases must be measured from there."""
+    return point if np.median(abs(frequencies[:99] @ point)) > FAR_PHASE else None
+
+
 def draw_frequencies(
     kernel: Kernel, m: int, d: int, rng: np.random.Generator, orthogonal: bool
 ) -> Array:
     """m frequencies of the kernel; `orthogonal` makes each run of d of them perpendicular."""
     m = as_count(m, "m", 1, MAX_FREQUENCIES)
-    require_room("The frequencies", m, d)
+    require_room("The frequencies", m, d, copies=8 if orthogonal else 2)
     if not orthogonal:
         return kernel.frequencies(m, d, rng)
     if isinstance(kernel, Laplacian):

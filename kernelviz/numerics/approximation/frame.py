@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kernelviz.inputs import Array, Rows
+from kernelviz.inputs import Array, Rows, require_room
 from kernelviz.numerics.linalg.blocks import block_size, map_blocks
 from kernelviz.numerics.linalg.symmetric import eigh
 from kernelviz.numerics.spectrum.spectra import Complete, Partial, padded
@@ -43,6 +43,8 @@ def eigenframe(sample: "Sample", spectrum: Complete, rows: Rows, r: int) -> Fram
 def landmark_frame(sample: "Sample", points: Array, K_hat: Array, r: int) -> Frame:
     """The top eigenfunctions, then whatever the landmarks add to them."""
     n, m, spectrum = sample.n, len(points), sample.spectrum
+    require_room("The landmarks' frame", m, m, copies=9)
+    require_room("The top eigenfunctions", n, r + 1, copies=4)
     noise = sample.rounding + spectrum.residual(r + 1) / n
     values = spectrum.values(r + 1)
     weights, at_data = _top_functions(sample, r, values > n * noise)

@@ -18,6 +18,7 @@ from kernelviz.inputs import (
     column_names,
     require_room,
 )
+from kernelviz.numerics.linalg.blocks import block_size, slices
 
 MEDIAN_ROWS = 2000
 EXPANSION_RADIUS2 = 200.0  # within it, ‖x‖² − 2xᵀy + ‖y‖² loses under 1e-13 of κ
@@ -26,12 +27,25 @@ EXPANSION_RADIUS2 = 200.0  # within it, ‖x‖² − 2xᵀy + ‖y‖² loses u
 class Kernel(ABC):
     """A kernel κ. Calling it checks its input; the other methods trust theirs."""
 
+    precision = 0.0
+    """The relative rounding of its values, if that is known to be coarser than float64's."""
+
     def __call__(self, X: Any, Y: Any = None) -> Array:
         """The matrix of κ(xᵢ, yⱼ); without Y, of κ(xᵢ, xⱼ)."""
         X, Y = as_points(X, copy=False), by_name(Y, column_names(X), "Y")
         Y = X if Y is None else as_points(Y, "Y", columns=X.shape[1], copy=False)
-        require_room("The kernel matrix", len(X), len(Y))
-        return self.matrix(X, Y)
+        return self.whole("The kernel matrix", X, Y)
+
+    def whole(self, name: str, X: Array, Y: Array) -> Array:
+        """`matrix`, at any size: refused if there is no room, and in blocks if it is large."""
+        require_room(name, len(X), len(Y))
+        size = 8 * block_size(len(Y))
+        if len(X) <= size:
+            return self.matrix(X, Y)
+        K = np.empty((len(X), len(Y)))
+        for rows in slices(0, len(X), size // 8):
+            K[rows] = self.matrix(X[rows], Y)
+        return K
 
     @abstractmethod
     def matrix(self, X: Array, Y: Array) -> Array:
@@ -100,6 +114,7 @@ class Gaussian(Stationary):
 
     def _lift(self, X: Array, centre: Array) -> Array:
         """Rows (z, −‖z‖²/2σ², 1) for z = x − centre."""
+        require_room("A copy of the points", len(X), X.shape[1] + 2, copies=2)
         lifted = np.empty((len(X), X.shape[1] + 2))
         z = np.subtract(X, centre, out=lifted[:, :-2])
         lifted[:, -2] = np.einsum("ij,ij->i", z, z) * (-0.5 / self.sigma**2)
@@ -169,4 +184,5 @@ def median_distance(X: Any, metric: str = "euclidean") -> float:
 def _some_rows(X: Array) -> Array:
     if len(X) <= MEDIAN_ROWS:
         return X
+    require_room("The points that set σ", MEDIAN_ROWS, X.shape[1])
     return X[np.random.default_rng(0).choice(len(X), MEDIAN_ROWS, replace=False)]

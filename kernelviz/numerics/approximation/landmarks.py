@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from kernelviz.inputs import Array, InputError, Rows
+from kernelviz.inputs import Array, InputError, Rows, require_room
 from kernelviz.numerics.approximation.custom import Precomputed
 from kernelviz.numerics.approximation.kernels import Kernel
 from kernelviz.numerics.linalg.cholesky import SPENT, Factor, pivoted_cholesky
@@ -18,6 +18,7 @@ def choose_landmarks(
     method: str, kernel: Kernel, X: Array, m: int, rng: np.random.Generator
 ) -> tuple[Rows | None, Array]:
     """The landmarks' row numbers (None if they are not rows of X), and the landmarks."""
+    require_room("The landmarks", m, X.shape[1])
     if method == "kmeans":
         return None, kmeans(kernel, X, m, rng)
     if method == "uniform":
@@ -47,6 +48,7 @@ def leverage_scores(kernel: Kernel, X: Array, m: int, rng: np.random.Generator) 
 
     The ridge μ is the sum of the eigenvalues past the k-th, over k, for k = m/2.
     """
+    require_room("The factor for the leverage scores", len(X), min(2 * m, len(X)), copies=2)
     F, _, residual = _random_factor(kernel, X, 2 * m, rng)
     values, rotation = eigh(F.T @ F)
     k = max(1, m // 2)
@@ -71,6 +73,7 @@ def kmeans(kernel: Kernel, X: Array, m: int, rng: np.random.Generator) -> Array:
     """The centres of m clusters."""
     if isinstance(kernel, Precomputed):
         raise InputError("k-means landmarks need the points themselves, not a kernel matrix.")
+    require_room("The copy of X for k-means", len(X), X.shape[1] + 12, copies=2)
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 

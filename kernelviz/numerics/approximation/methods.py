@@ -17,6 +17,7 @@ NAMES = LANDMARK_METHODS | {
     "fourier": "random Fourier features",
     "orthogonal": "orthogonal Fourier features",
 }
+METHODS = (*LANDMARK_METHODS, "fourier", "orthogonal")
 
 
 def methods_for(sample: Sample) -> list[str]:
@@ -27,7 +28,7 @@ def methods_for(sample: Sample) -> list[str]:
         "fourier": not isinstance(kernel, Stationary),
         "orthogonal": not isinstance(kernel, Stationary) or isinstance(kernel, Laplacian),
     }
-    return [method for method in NAMES if not barred.get(method)]
+    return [method for method in METHODS if not barred.get(method)]
 
 
 def build(sample: Sample, method: str, m: int, seed: Seed) -> Nystrom | Fourier:

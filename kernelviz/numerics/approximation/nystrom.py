@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kernelviz.inputs import Array, InputError, Rows, as_count, by_name, frozen, require_room
-from kernelviz.numerics.approximation.features import expansion, triangular_expansion
+from kernelviz.numerics.approximation.features import expansion, gram, triangular_expansion
 from kernelviz.numerics.approximation.frame import Frame, eigenframe, landmark_frame
 from kernelviz.numerics.linalg.blocks import threads_for
 from kernelviz.numerics.linalg.symmetric import (
+    EIGH_COPIES,
     EPS,
     Factored,
     gram_distance,
@@ -24,7 +25,8 @@ from kernelviz.numerics.spectrum.spectra import Complete, Norm, padded
 if TYPE_CHECKING:
     from kernelviz.numerics.approximation.sample import Sample
 
-SHOWN_ROWS = 5000  # printing a larger approximation does not start its spectrum
+#: Showing an approximation computes its quantities only within one of these limits on N and r.
+SHOWN = (1000, 1000), (5000, 20)
 
 
 class Nystrom:
@@ -42,10 +44,12 @@ class Nystrom:
         self.landmarks = None if landmarks is None else frozen(landmarks)
         self.m = m = len(points)
         wanted = m if r is None else as_count(r, "r", 1, m, "m")
-        self.K_hat = frozen(sample.kernel.matrix(points, points))
+        require_room("K̂", m, m, copies=2.2 if 6 * wanted < m else 1 + EIGH_COPIES)
+        self.K_hat = frozen(sample.kernel.whole("K̂", points, points))
         with threads_for(m):
             values, vectors = top_eigenpairs(self.K_hat, min(wanted + 1, m))
-        rank = int(np.count_nonzero(values > max(m, 8) * EPS * values[0]))
+        relative = max(max(m, 8) * EPS, 2 * sample.kernel.precision)
+        rank = int(np.count_nonzero(values > max(relative * values[0], 4 * m**0.5 * sample.defect)))
         if rank == 0:
             raise InputError("The kernel is 0 at every landmark, so K̂ has rank 0.")
         if r is not None and r > rank:
@@ -59,7 +63,7 @@ class Nystrom:
 
     def __repr__(self) -> str:
         head = f"Nyström approximation: N = {self.sample.n:,}, m = {self.m:,}, r = {self.r:,}"
-        if self.sample.n > SHOWN_ROWS:
+        if not any(self.sample.n <= n and self.r <= r for n, r in SHOWN):
             return head
         P = "P does not exist: A₁ is singular"
         if self.P_frobenius is not None:
@@ -78,11 +82,11 @@ class Nystrom:
         X_new = by_name(X_new, self.sample.columns)
         X, against = self.sample.kernel.at_new_points(X_new, self.points)
         if rotated:
-            return triangular_expansion(X, against, self._rotated_weights)
+            return triangular_expansion(X, against, self.rotated_weights)
         return expansion(X, against, self.weights)
 
     @cached_property
-    def _rotated_weights(self) -> Array:
+    def rotated_weights(self) -> Array:
         """`weights` times the orthogonal matrix that makes it zero above its diagonal."""
         with threads_for(self.m):
             return frozen(triangular([self.weights.T]).T)
@@ -94,8 +98,7 @@ class Nystrom:
     @cached_property
     def K_b(self) -> Array:
         """The N × m matrix between the data and the landmarks."""
-        require_room("K_b", self.sample.n, self.m)
-        return frozen(self.sample.kernel.matrix(self.sample.X, self.points))
+        return frozen(self.sample.kernel.whole("K_b", self.sample.X, self.points))
 
     @cached_property
     def Z(self) -> Array:
@@ -107,8 +110,7 @@ class Nystrom:
     @cached_property
     def K_hat_r(self) -> Array:
         """The N × N matrix K̂_r."""
-        require_room("K̂_r", self.sample.n, self.sample.n)
-        return frozen(self.Z @ self.Z.T)
+        return frozen(gram("K̂_r", self.sample.n, lambda: self.Z))
 
     @cached_property
     def frame(self) -> Frame:
@@ -145,11 +147,13 @@ class Nystrom:
     @cached_property
     def P(self) -> Array | None:
         """P = A₂A₁⁻¹, (N − r) × r; None if A₁ is singular, so that P does not exist."""
-        r, rows = self.r, tangents(self.A)
-        if rows is None:
+        if (rows := tangents(self.A)) is None:
             return None
-        size = self.sample.n - r if self.frame.complete else max(self.sample.n - r, len(rows))
-        return frozen(padded(rows.T, size).T)
+        size = max(self.sample.n - self.r, 0 if self.frame.complete else len(rows))
+        require_room("P", size, self.r)
+        P = np.zeros((size, self.r))
+        P[: len(rows)] = rows[:size]
+        return frozen(P)
 
     @property
     def P_frobenius(self) -> float | None:

@@ -20,7 +20,7 @@ from kernelviz.inputs import (
     require_room,
 )
 from kernelviz.numerics.approximation import custom
-from kernelviz.numerics.approximation.features import expansion
+from kernelviz.numerics.approximation.features import expansion, gram
 from kernelviz.numerics.approximation.fourier import Fourier, draw_frequencies
 from kernelviz.numerics.approximation.kernels import Gaussian, Kernel, Stationary, median_distance
 from kernelviz.numerics.approximation.landmarks import MAX_LANDMARKS, choose_landmarks
@@ -47,16 +47,14 @@ class Sample:
         self.columns = column_names(X)
         """A DataFrame's columns, by which those of new points are matched."""
         self.n, self.d = self.X.shape
-        self.kernel = (
-            Gaussian(sigma=median_distance(self.X)) if kernel is None else _as_kernel(kernel)
-        )
+        self.kernel = as_kernel(kernel, self.X)
         trusted = isinstance(self.kernel, Stationary)
         self.peak = 1.0 if trusted else float(self.kernel.diagonal(self.X).max())
         """The largest κ(x,x)."""
-        self.rounding = EPS * (32 + 4 * self.n**0.5) * self.peak
+        self.defect = 0.0 if trusted else custom.defect(self.kernel, self.X)
+        """How far an entry of a user's own K is from that of a true kernel."""
+        self.rounding = EPS * (32 + 4 * self.n**0.5) * self.peak + self.defect
         """What rounding may do to an entry of K, or to an eigenvalue of L_N."""
-        if not trusted:
-            self.rounding += custom.defect(self.kernel, self.X)
 
     @classmethod
     def from_matrix(cls, K: Any) -> "Sample":
@@ -80,8 +78,7 @@ class Sample:
     @cached_property
     def K(self) -> Array:
         """The N × N kernel matrix."""
-        require_room("K", self.n, self.n)
-        return frozen(self.kernel.matrix(self.X, self.X))
+        return frozen(self.kernel.whole("K", self.X, self.X))
 
     def times(self, V: Array) -> Array:
         """KV, without holding K."""
@@ -95,12 +92,14 @@ class Sample:
 
     def eigenvectors(self, count: int) -> Array:
         """The first `count` columns of V."""
-        V, R = np.linalg.qr(self.spectrum.leading(self._rank(count, "count")))
+        require_room("V", self.n, self._rank(count, "count"), copies=5)
+        V, R = np.linalg.qr(self.spectrum.leading(count))
         return V * np.copysign(1.0, R.diagonal())
 
     def eigenfunctions(self, X_new: Any, r: int) -> Array:
         """φⱼ(x) = λⱼ^(−1/2) Σᵢ Vᵢⱼ κ(xᵢ, x): a row for each point, a column for each j ≤ r."""
-        values = self.spectrum.values(self._rank(r) + 1)[:r]
+        require_room("The eigenfunctions' weights", self.n, self._rank(r), copies=2)
+        values = self.spectrum.values(r + 1)[:r]
         rank = int(np.count_nonzero(values > self.n * self.rounding))
         as_count(r, "r", 1, rank, "the rank of K")
         weights = self.spectrum.leading(r) / values
@@ -108,9 +107,7 @@ class Sample:
 
     def K_r(self, r: int) -> Array:
         """The best approximation to K of rank r: its top r eigenpairs."""
-        require_room("K_r", self.n, self.n)
-        U = self.spectrum.leading(self._rank(r))
-        return U @ U.T
+        return gram("K_r", self.n, lambda: self.spectrum.leading(self._rank(r)))
 
     def gap(self, r: int) -> float:
         """The eigengap Δ = (λ_r − λ_{r+1})/N, where λ_{N+1} = 0."""
@@ -155,7 +152,10 @@ class Sample:
         return as_count(r, name, 1, self.n, "N")
 
 
-def _as_kernel(kernel: Any) -> Kernel:
+def as_kernel(kernel: Any, X: Array) -> Kernel:
+    """A user's kernel; by default the Gaussian whose σ is the median distance in X."""
+    if kernel is None:
+        return Gaussian(sigma=median_distance(X))
     if isinstance(kernel, Kernel):
         return kernel
     if isinstance(kernel, type) or not callable(kernel):

@@ -3,8 +3,9 @@
 import math
 import os
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import TypeVar
@@ -36,7 +37,9 @@ def threads_for(size: int) -> AbstractContextManager:
 
 
 def _threads() -> int:
-    return min((library.num_threads for library in blas().lib_controllers), default=1)
+    """As many as BLAS may use. Apple's Accelerate cannot be asked, and uses every core."""
+    counts = [library.num_threads for library in blas().lib_controllers]
+    return min(counts, default=os.cpu_count() or 1)
 
 
 def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
@@ -51,8 +54,8 @@ def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
 
 
 def block_size(columns: int) -> int:
-    """How many rows of that width make a block."""
-    return max(256, BLOCK_ENTRIES // columns)
+    """How many rows of that width make a block: at least 256, unless that passes 32 MB."""
+    return max(min(256, 32 * BLOCK_ENTRIES // columns), BLOCK_ENTRIES // columns, 1)
 
 
 def slices(start: int, stop: int, size: int) -> list[slice]:
@@ -69,9 +72,21 @@ def map_blocks(work: Callable[[slice], T], n: int, size: int, label: str) -> Ite
     with blas().limit(limits=1):
         pool = ThreadPoolExecutor(threads)
         try:
-            yield from progress(pool.map(work, blocks), len(blocks), label)
+            yield from progress(_ahead(pool, work, blocks, threads + 1), len(blocks), label)
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _ahead(
+    pool: Executor, work: Callable[[slice], T], blocks: list[slice], most: int
+) -> Iterator[T]:
+    """`pool.map`, but only `most` blocks ahead of the reader, so that results cannot pile up."""
+    pending = deque(pool.submit(work, rows) for rows in blocks[:most])
+    for rows in blocks[most:]:
+        pending.append(pool.submit(work, rows))
+        yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
 
 
 def fill_rows(fill: Callable[[slice, Array], object], n: int, columns: int, width: int) -> Array:

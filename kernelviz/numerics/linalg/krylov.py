@@ -40,7 +40,7 @@ def dominant(
     `start` holds orthonormal vectors and their products; `spare` more vectors ride in each block.
     """
     block = count + spare
-    require_room(f"The work for {count} eigenvectors", n, 12 * block)
+    require_room(f"The work for {count} eigenvectors", n, 12 * block, copies=2.5)
     if start is None:
         basis = random_block(n, block)
         start = basis, times(basis)

@@ -13,6 +13,7 @@ from kernelviz.inputs import Array, frozen, require_room
 EPS = float(np.finfo(float).eps)
 SMALL = 40  # up to here a full decomposition is the quickest
 LARGE = 320  # from here Lanczos's method is worth trying
+ROWS_PER_PAIR = 30  # with fewer rows for each eigenpair, LAPACK beats iteration
 SIGN_ROWS = 256
 ROUGH = 1e-4  # a relative residual; the eigenvalue's error is as a rule far smaller
 EIGH_COPIES = 4  # what LAPACK holds beside a matrix, to find all its eigenvectors
@@ -33,9 +34,12 @@ def eigh(matrix: Array) -> tuple[Array, Array]:
 
 def top_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
     """The first `count` eigenpairs of a positive semidefinite matrix, descending."""
+    return untied_eigenpairs(matrix, count) or direct_eigenpairs(matrix, count)
+
+
+def direct_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
+    """`top_eigenpairs` by LAPACK, which takes time n³ and never fails."""
     n = len(matrix)
-    if n >= max(LARGE, 30 * count) and (found := _untied_eigenpairs(matrix, count)):
-        return found
     if n > SMALL and count < n // 6:
         require_room("The matrix to decompose", n, n, copies=1.2)
         values, vectors = scipy.linalg.eigh(
@@ -66,6 +70,7 @@ def gram_distance(K: Array | Factored, Z: Array, *, rough: bool = False) -> floa
     if isinstance(K, Factored):
         F, columns = K.F, K.F.shape[1]
         if n > SMALL + columns + Z.shape[1]:
+            require_room("The factors of K − ZZᵀ", n, columns + Z.shape[1], copies=4)
             F, Z = np.hsplit(triangular([np.hstack([F, Z])]), [columns])
         require_room("K", len(F), len(F))
         K = F @ F.T
@@ -100,8 +105,13 @@ def _lanczos(
     return values[::-1], vectors[:, ::-1]
 
 
-def _untied_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array] | None:
-    """Lanczos can miss a repeated eigenvalue, so a second run looks at what the first one left."""
+def untied_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array] | None:
+    """`top_eigenpairs` by Lanczos's method; None where that is slow, or cannot be trusted.
+
+    It can miss a repeated eigenvalue, so a second run looks at what the first one left.
+    """
+    if len(matrix) < max(LARGE, ROWS_PER_PAIR * count):
+        return None
     times, n = _times(matrix), len(matrix)
     if not (found := _lanczos(times, n, count)):
         return None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kernelviz.inputs import Array, InputError, as_count, as_points, frozen
+from kernelviz.inputs import Array, InputError, as_count, as_points, frozen, require_room
 from kernelviz.numerics.linalg.symmetric import EPS, eigh, signs
 
 MAX_SIZE = 5000
@@ -110,6 +110,7 @@ def _as_symmetric(matrix: Any, name: str) -> Array:
         raise InputError(
             f"{name} must be square, of size 2 to {MAX_SIZE:,}; its shape is {matrix.shape}."
         )
+    require_room(name, rows, columns, copies=7)
     difference = abs(matrix - matrix.T)
     if difference.max() > 1e-12 * abs(matrix).max():
         i, j = np.unravel_index(difference.argmax(), matrix.shape)

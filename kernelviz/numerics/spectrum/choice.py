@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 import scipy.linalg
 
-from kernelviz.inputs import Array
+from kernelviz.inputs import Array, require_room
 from kernelviz.numerics.approximation.kernels import Gaussian, Kernel, Stationary
 from kernelviz.numerics.linalg.blocks import block_size, map_blocks, slices
 from kernelviz.numerics.linalg.cholesky import Factor, pivoted_cholesky
@@ -16,7 +16,7 @@ from kernelviz.numerics.spectrum.passes import require_passable
 from kernelviz.numerics.spectrum.spectra import Complete, Partial, Rotated, Spectrum
 
 TINY_ROWS = 160  # dense is the quickest route
-DENSE_ROWS = 2000  # dense is affordable
+DENSE_ROWS = 2000  # up to here K is decomposed whole
 FACTORED_ROWS = 20_000  # F is held; beyond, it is streamed
 PILOT_ROWS = 4000  # the rows that a streamed F takes its pivots from
 MAX_RANK = 1500
@@ -58,6 +58,7 @@ def factored(kernel: Kernel, X: Array) -> Complete | None:
 def streamed(kernel: Stationary, X: Array) -> Complete | None:
     """Pivots from a few rows; then FᵀF and R's diagonal from all, again if rows were missed."""
     n, target = len(X), STREAMED_RESIDUAL / 20
+    require_room("The work for the spectrum", n, X.shape[1] + 3, copies=3)
     rows, shares = spread_rows(X, kernel.sigma, PILOT_ROWS)
     pilot = X[rows]
     planar = isinstance(kernel, Gaussian) and X.shape[1] <= 2

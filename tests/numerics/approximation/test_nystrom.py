@@ -58,6 +58,7 @@ def routed(request, monkeypatch):
         monkeypatch.setattr(choice, name, value)
     if request.param in ("passes", "streamed"):
         monkeypatch.setattr(spectra, "HELD_ROWS", 200)
+        monkeypatch.setattr(spectra, "STACKED_ROWS", 200)
     if request.param in ("factored", "streamed"):
         X = rng.standard_normal((500, 1)) + 4 * rng.integers(2, size=(500, 1))
     else:
@@ -65,6 +66,12 @@ def routed(request, monkeypatch):
     sample = kv.Sample(X, UNIT)
     assert isinstance(sample.spectrum, spectra.Partial) == (request.param in ("held", "passes"))
     return sample
+
+
+def test_a_complete_spectrum_multiplies_by_K(routed):
+    v, spectrum = np.cos(np.arange(500)), routed.spectrum
+    times = spectrum.times if isinstance(spectrum, spectra.Complete) else routed.times
+    assert np.linalg.norm(times(v) - routed.K @ v) <= 1e-10 * 500 * np.linalg.norm(v)
 
 
 @pytest.mark.parametrize("r", [1, 2, 5])
