@@ -12,6 +12,8 @@ from .numerics.approximation.kernels import Laplacian as Laplacian
 from .numerics.approximation.kernels import Matern as Matern
 from .numerics.approximation.kernels import median_distance as median_distance
 from .numerics.approximation.sample import Sample as Sample
+from .numerics.approximation.transformers import FourierFeatures as FourierFeatures
+from .numerics.approximation.transformers import NystromFeatures as NystromFeatures
 from .numerics.experiments.advice import largest_gaps as largest_gaps
 from .numerics.experiments.contest import Contest as Contest
 from .numerics.experiments.sizing import measure as measure
