@@ -39,8 +39,8 @@ def lemma(case: Quantities) -> Pair:
 
 @claim(
     "lemma3.expansion",
-    "Each φ̂ⱼ lies in the span of the φᵢ, so its coordinates zⱼ keep its length",
-    "zᵢᵀzⱼ = ⟨φ̂ᵢ, φ̂ⱼ⟩",
+    "Each φ̂ⱼ lies in the span of the φᵢ, so its coordinates aⱼ (column j of A) keep its length",
+    "aᵢᵀaⱼ = ⟨φ̂ᵢ, φ̂ⱼ⟩",
     given=[on_rows],
     identity=True,
 )
@@ -50,8 +50,8 @@ def expansion(case: Quantities) -> Sides:
 
 @claim(
     "lemma3.eigenvectors",
-    "Those coordinates are eigenvectors of L_m's matrix B = D + E",
-    "B zⱼ = (λ̂ⱼ/m) zⱼ",
+    "Those coordinates are eigenvectors of L_m's matrix M + E",
+    "(M + E) aⱼ = (λ̂ⱼ/m) aⱼ",
     given=[on_rows],
     identity=True,
     scale=operator_scale,

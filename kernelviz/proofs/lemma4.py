@@ -20,7 +20,7 @@ def delta(pair: Perturbation) -> Estimate:
 
 
 def _turn(pair: Perturbation) -> float:
-    """What the error in A's eigenvectors does to the blocks of E."""
+    """What the error in M's eigenvectors does to the blocks of E."""
     return (pair.E11 + pair.E22 + 2 * pair.gamma) * pair.noise / max(pair.gap, pair.noise, 1e-300)
 
 
@@ -30,7 +30,7 @@ def tilt_bound(pair: Perturbation) -> Estimate | None:
 
 
 def angle_error(pair: Perturbation) -> float:
-    """The error in the angle between the top subspaces of A and of A + E."""
+    """The error in the angle between the top subspaces of M and of M + E."""
     values = pair.eigenpairs[0]
     return pair.noise / max(float(values[pair.r - 1] - values[pair.r]), pair.noise, 1e-300)
 
@@ -50,7 +50,7 @@ def _size(pair: Perturbation) -> float:
 
 
 @claim(
-    "lemma4", "The top subspace of A + E is a small tilt of A's", "‖P‖_F ≤ 2γ/δ", given=[separated]
+    "lemma4", "The top subspace of M + E is a small tilt of M's", "‖P‖_F ≤ 2γ/δ", given=[separated]
 )
 def lemma(pair: Perturbation) -> Pair:
     return None if pair.P is None else _tilt(pair), tilt_bound(pair)
@@ -68,8 +68,8 @@ def _residual(pair: Perturbation) -> float:
 
 @claim(
     "lemma4.riccati",
-    "Invariance is a quadratic equation for P; M = A + E",
-    "T(P) = PM₁₁ − M₂₂P equals E₂₁ − PE₁₂P",
+    "Invariance is a quadratic equation for P",
+    "T(P) = P(M + E)₁₁ − (M + E)₂₂P equals E₂₁ − PE₁₂P",
     given=[separated],
     identity=True,
     scale=_size,
@@ -117,8 +117,8 @@ def contraction(pair: Perturbation) -> Pair:
 
 @claim(
     "lemma4.invariant",
-    "X′ = (X + YP)(I + PᵀP)^(−1/2) spans an invariant subspace",
-    "(A + E)X′ = X′ · X′ᵀ(A + E)X′",
+    "Φ′ = (Φ + Φ̄P)(I + PᵀP)^(−1/2) spans an invariant subspace",
+    "(M + E)Φ′ = Φ′ · Φ′ᵀ(M + E)Φ′",
     given=[separated],
     identity=True,
     scale=_size,
@@ -129,8 +129,8 @@ def invariant(pair: Perturbation) -> Sides:
 
 @claim(
     "lemma4.complement",
-    "So does its complement, Y′ = (Y − XPᵀ)(I + PPᵀ)^(−1/2)",
-    "(A + E)Y′ = Y′ · Y′ᵀ(A + E)Y′",
+    "So does its complement, Φ̄′ = (Φ̄ − ΦPᵀ)(I + PPᵀ)^(−1/2)",
+    "(M + E)Φ̄′ = Φ̄′ · Φ̄′ᵀ(M + E)Φ̄′",
     given=[separated],
     identity=True,
     scale=_size,
@@ -147,8 +147,8 @@ def _invariance(pair: Perturbation, basis: Array) -> Sides:
 
 @claim(
     "lemma4.unique",
-    "Any other invariant subspace has a direction of Y′, too far from X for so small a P",
-    "‖XᵀY′‖₂ ≤ 1/√(1 + (2γ/δ)²)",
+    "Any other invariant subspace has a direction of Φ̄′, too far from Φ for so small a P",
+    "‖ΦᵀΦ̄′‖₂ ≤ 1/√(1 + (2γ/δ)²)",
     given=[separated],
 )
 def unique(pair: Perturbation) -> Pair:
@@ -160,8 +160,8 @@ def unique(pair: Perturbation) -> Pair:
 
 @claim(
     "lemma4.top",
-    "The eigenvalues on X′ stay above those on Y′",
-    "δ − 2γ‖P‖_F ≤ the gap of A + E",
+    "The eigenvalues on Φ′ stay above those on Φ̄′",
+    "δ − 2γ‖P‖_F ≤ the gap of M + E",
     given=[separated],
     scale=_size,
 )

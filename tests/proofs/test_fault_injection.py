@@ -90,6 +90,8 @@ FAULTS = [
     (block("three_terms", 0.5), "theorem4.split"),
     (block("u_a", 3), "theorem4.two"),
     (wrong_eigenvalues, "theorem4.trace"),
+    (approx("hs_distance", 0.01), "davis_kahan.reflection davis_kahan.double davis_kahan.sharp"),
+    (measured("P_spectral", 1e3), "davis_kahan.acute"),
     (h_above_its_bound, "chain.sampling"),
 ]
 
@@ -111,5 +113,7 @@ def test_no_check_is_left_out():
         id for id, claim in catalogue().items() if claim.on in (Quantities, Perturbation)
     }
     covered = {id for _, ids in FAULTS for id in ids.split()}
-    covered |= {id for id in catalogue() if id.startswith("proposition2")}  # test_learning_claims
+    covered |= {id for id in catalogue() if id.startswith("proposition2")} | {
+        "davis_kahan.constant"
+    }
     assert {id for id in about_matrices - covered if not id.endswith(".printed")} == set()

@@ -17,7 +17,7 @@ from kernelviz.proofs.ledger.checks import number
 from kernelviz.proofs.ledger.claims import Inapplicable, Obstacle, Undecided
 from kernelviz.proofs.ledger.estimate import Estimate, maximum
 
-DENSE_ROWS = 1000  # up to here matrices are compared entry by entry, and draws are repeated
+ENTRYWISE_ROWS = 1000  # up to here matrices are compared entrywise, and draws are repeated
 DRAWS = 50
 NO_P = "P does not exist: A₁ is singular"
 
@@ -28,7 +28,7 @@ class Quantities:
     def __init__(self, approx: Nystrom) -> None:
         self.approx, self.sample = approx, approx.sample
         self.n, self.m, self.r = approx.sample.n, approx.m, approx.r
-        self.dense = self.n <= DENSE_ROWS
+        self.dense = self.n <= ENTRYWISE_ROWS
         self.draws = DRAWS if self.dense else 0
 
     def redraw(self, rng: np.random.Generator) -> "Quantities":
@@ -61,6 +61,13 @@ class Quantities:
         """The error in K̂_r, in the spectral norm."""
         return self.n * self.operator_noise
 
+    @property
+    def whole_spectrum(self) -> Array:
+        """Every λᵢ/N that is not negligible, for the claims that need all of L_N."""
+        if not self.approx.frame.complete:
+            raise Undecided("needs every eigenvalue of K, which is large and not of low rank")
+        return self.approx.frame.values
+
     def mu(self, i: int) -> Estimate:
         """L_N's eigenvalue λᵢ/N, for i from 1 to r + 1."""
         return Estimate(self.approx.frame.values[i - 1], self.noise)
@@ -83,7 +90,7 @@ class Quantities:
     @cached_property
     def _balanced(self) -> bool:
         """Whether each distinct point has the same share of the landmarks as of the data."""
-        if self.approx.landmarks is None or self.n > 100 * DENSE_ROWS:
+        if self.approx.landmarks is None or self.n > 100 * ENTRYWISE_ROWS:
             return False
         groups = np.unique(self.sample.X, axis=0, return_inverse=True)[1].ravel()
         counts = np.bincount(groups)
