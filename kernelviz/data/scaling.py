@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kernelviz.inputs import Array, as_points, by_name, column_names
+from kernelviz.inputs import Array, as_points, by_name, column_names, require_room
 
 SWAMPING = 10.0  # a column swamps the rest if its variance is this many times the typical one's
 
@@ -18,6 +18,7 @@ def standardize(X: Any, like: Any = None) -> Array:
     """
     X = as_points(by_name(X, column_names(like), "X"), copy=False)
     like = X if like is None else as_points(like, "like", columns=X.shape[1], copy=False)
+    require_room("The standardised X", max(len(X), len(like)), X.shape[1], copies=3)
     shifted = like - like[0]  # so that a constant column's deviation is exactly 0
     deviations = shifted.std(axis=0)
     return (X - like[0] - shifted.mean(axis=0)) / np.where(deviations > 0, deviations, 1.0)

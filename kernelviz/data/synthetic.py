@@ -28,7 +28,7 @@ def moons(n: int = 200, noise: float = 0.3, seed: Seed = 0) -> tuple[Array, Arra
 def discs(n: int = 10_000, noise_columns: int = 100, seed: Seed = 0) -> tuple[Array, Array]:
     """Two classes, uniform in discs of radius ½ at (±½, ½), then columns uniform on [0, 1]."""
     y, rng = _two_classes(n), as_generator(seed)
-    require_room("X", n, as_count(noise_columns, "noise_columns", 0, 10_000) + 2)
+    require_room("X", n, as_count(noise_columns, "noise_columns", 0, 10_000) + 2, copies=2)
     radii, angles = np.sqrt(rng.random(n)) / 2, rng.uniform(0, 2 * np.pi, n)
     plane = [y / 2 + radii * np.cos(angles), 0.5 + radii * np.sin(angles)]
     return np.column_stack([*plane, rng.random((n, noise_columns))]), y
