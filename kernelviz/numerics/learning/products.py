@@ -1,10 +1,7 @@
 """Products with K that take no pass over it, where a large K has a form of low rank."""
 
-import numpy as np
-
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.linalg.blocks import block_size, map_blocks
 from kernelviz.numerics.spectrum.choice import FACTORED_ROWS
 from kernelviz.numerics.spectrum.spectra import Complete
 
@@ -12,14 +9,7 @@ from kernelviz.numerics.spectrum.spectra import Complete
 def times(sample: Sample, v: Array) -> Array:
     """Kv."""
     form = _low_rank_form(sample)
-    if form is None:
-        return sample.times(v)
-
-    def part(rows: slice) -> Array:
-        return v[rows] @ form.coordinates(rows, form.rank)
-
-    pulled = np.sum(list(map_blocks(part, sample.n, 4 * block_size(form.rank), "Product")), axis=0)
-    return form.combine(pulled[:, None])[:, 0]
+    return sample.times(v) if form is None else form.times(v)
 
 
 def times_rounding(sample: Sample, v: Array) -> float:

@@ -1,6 +1,7 @@
 """Standardising, the scale warning, labels, and the advice on r and m."""
 
 import pickle
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -110,6 +111,20 @@ def test_the_advice_holds_on_95_of_100_fresh_draws(name):
     assert np.sum(errors <= 0.01 * np.linalg.norm(sample.K, 2)) >= 95
     assert "with 99% confidence it does in at least 95% of draws" in repr(sizes)
     assert repr(pickle.loads(pickle.dumps(sizes))) == repr(sizes)
+
+
+@pytest.mark.parametrize("scaled", [False, True])
+@pytest.mark.parametrize("method", ["kmeans", "orthogonal"])
+def test_the_printed_code_takes_the_raw_table_to_the_measured_features(scaled, method):
+    data = kv.datasets.load("iris")
+    sample = kv.Sample(data.standardized().X if scaled else data.X)
+    sizes = kv.measure(sample, error=0.3, draws=1)
+    sizes, names = replace(sizes, errors={method: sizes.errors[method]}), {}
+    exec(sizes.code(), names)
+    names["features"][-1].set_params(random_state=4)
+    Z, ours = names["features"].fit_transform(data.X), methods.build(sample, *sizes.best()[:2], 4).Z
+    assert np.allclose(Z @ Z.T, ours @ ours.T, atol=1e-4)
+    assert sizes.code() in repr(sizes) and ("standardised" in sizes.basis) == scaled
 
 
 def test_the_chances_of_confirming_an_unreliable_size_add_up_to_one_in_a_hundred():
