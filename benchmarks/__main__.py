@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-BY_DEFAULT = "engine", "features", "million", "command", "sliders", "lessons"
+BY_DEFAULT = "engine", "features", "million", "growth", "command", "sliders", "lessons"
 ON_REQUEST = "search", "classroom"  # these take many minutes, or need JupyterHub
 
 

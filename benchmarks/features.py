@@ -20,20 +20,17 @@ SIZES = [  # rows, dimensions, columns
 def compare(n: int, d: int, columns: int) -> None:
     X = np.random.default_rng(d).standard_normal((n, d))
     kernel, theirs = kv.Gaussian(sigma=d**0.5), {"gamma": 0.5 / d, "n_components": columns}
-    repeats = 5 if n * columns > 10**7 else 15
-    fourier = medians(
-        lambda: kv.Sample(X, kernel).fourier(columns // 2).features(X),
+    repeats = 3 if n * columns > 10**7 else 15
+    sampler, fourier, nystroem, *nystrom = medians(
         lambda: RBFSampler(**theirs, random_state=0).fit(X).transform(X),
-        repeats=repeats,
-    )
-    plain, rotated, nystroem = medians(
-        lambda: kv.Sample(X, kernel).nystrom(columns).features(X),
-        lambda: kv.Sample(X, kernel).nystrom(columns).features(X, rotated=True),
+        lambda: kv.FourierFeatures(kernel, columns, random_state=0).fit(X).transform(X),
         lambda: Nystroem(**theirs, random_state=0).fit(X).transform(X),
+        lambda: kv.NystromFeatures(kernel, columns, random_state=0).fit(X).transform(X),
+        lambda: kv.Sample(X, kernel).nystrom(columns).features(X),
         repeats=repeats,
     )
-    cells = [*against(*fourier), *against(plain, nystroem), against(rotated, nystroem)[1]]
-    row(f"{n:,} × {d}", columns, *cells)
+    cells = [*against(fourier, sampler), *against(nystrom[0], nystroem)]
+    row(f"{n:,} × {d}", columns, *cells, against(nystrom[1], nystroem)[1])
 
 
 def against(ours: float, theirs: float) -> list[str]:
@@ -43,6 +40,7 @@ def against(ours: float, theirs: float) -> list[str]:
 
 
 def main() -> None:
-    header("data", "columns", "RBFSampler", "Fourier", "Nystroem", "Nyström", "rotated")
+    sides = "RBFSampler", "FourierFeatures", "Nystroem", "NystromFeatures", "`approx.features`"
+    header("data", "columns", *sides)
     for size in SIZES:
         compare(*size)

@@ -6,6 +6,15 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 
+METHOD_NAMES = {
+    "uniform": "Nyström, uniform landmarks",
+    "rpcholesky": "Nyström, randomly pivoted Cholesky",
+    "leverage": "Nyström, leverage scores",
+    "kmeans": "Nyström, k-means",
+    "fourier": "random Fourier features",
+    "orthogonal": "orthogonal Fourier features",
+}
+
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 row" or "2,000 rows"."""

@@ -131,9 +131,6 @@ def triangular(blocks: Iterable[Array]) -> Array:
     return R
 
 
-rough_distance = partial(gram_distance, rough=True)
-
-
 def signs(columns: Array) -> Array:
     """±1 for each column, so that an eigenvector's sign stays put as the data moves a little."""
     head = columns[:SIGN_ROWS]
