@@ -12,7 +12,7 @@ from kernelviz.data.scaling import standardize
 from kernelviz.inputs import Array, InputError, Seed, as_choice, as_count, as_generator
 from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.kernels import Gaussian, median_distance
-from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, NAMES, build
+from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, METHODS, build
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.experiments import ridge
 from kernelviz.numerics.experiments.rates import Rate
@@ -105,7 +105,7 @@ class Contest:
 
     def errors(self, method: str, m: int, seed: Seed = 0) -> Errors:
         """One draw of m landmarks, whose whole rank is kept, or of m frequencies."""
-        approx = build(self.sample, as_choice(method, "method", NAMES), m, seed)
+        approx = build(self.sample, as_choice(method, "method", METHODS), m, seed)
         Z, n = approx.features(self.X_test), self.held_out.n
         scores = Z @ ridge.on_features(approx.Z, self.Y).weights
         matrix = gram_distance(self.held_out.K, Z[:n], rough=True) / n
@@ -129,7 +129,7 @@ class Contest:
         An operation is one multiplication with its addition, or one exp, sin or cos.
         """
         both = COSTS[as_choice(equal, "equal", COSTS)](m, self.sample.d, self.Y.shape[1])
-        return both[as_choice(method, "method", NAMES) not in LANDMARK_METHODS]
+        return both[as_choice(method, "method", METHODS) not in LANDMARK_METHODS]
 
     def frequencies_for(self, m: int, equal: str) -> int:
         """The number of frequencies whose cost is nearest to that of m landmarks."""

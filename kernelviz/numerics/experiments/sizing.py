@@ -17,7 +17,7 @@ from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.experiments.sizes import CONFIDENCE, RELIABILITY, Sizes
 from kernelviz.numerics.linalg import blocks
-from kernelviz.numerics.linalg.symmetric import gram_distance
+from kernelviz.numerics.linalg.symmetric import gram_distance, spectral_norm
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class _Gauge:
     def __init__(self, sample: Sample, rng: np.random.Generator) -> None:
         self.source, self.part = _some_rows(sample, rng), _some_rows(sample, rng)
         self.K = self.part.kernel.against(self.part.X)(self.part.X)
-        self.norm = gram_distance(self.K, np.zeros((self.part.n, 1)), rough=True)
+        self.norm = spectral_norm(self.K)
 
     def error(self, method: str, m: int, seed: Seed) -> float:
         return (
