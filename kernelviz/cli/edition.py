@@ -8,17 +8,27 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "edition",
         help="write the lessons without their solutions",
-        description="Write the student edition to FOLDER: every lesson, with its exercises, "
-        "checks and hints, and no solutions. A lesson changed there is never overwritten.",
+        description="Write the student edition to FOLDER: the lessons with their exercises, "
+        "checks and hints, and no solutions or answers. A lesson changed there is never "
+        "overwritten.",
     )
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="where to write it")
+    parser.add_argument(
+        "--lessons",
+        metavar="LIST",
+        help="only these, as in 7,8,9 or 7-9, or all; the folder keeps its last choice",
+    )
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    from kernelviz.course.delivery import deliver
+    from kernelviz.course.choice import choose
+    from kernelviz.course.delivery import deliver, giveaways
 
     folder = args.folder.expanduser()
-    changes = deliver(folder, student=True)
-    print(*changes, f"The student edition is in {folder.resolve()}", sep="\n")
+    changes = deliver(
+        folder, student=True, only=None if args.lessons is None else choose(args.lessons)
+    )
+    warnings = (f"Before you hand it out: {found}" for found in giveaways(folder))
+    print(*changes, *warnings, f"The student edition is in {folder.resolve()}", sep="\n")
     return 0

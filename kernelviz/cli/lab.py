@@ -4,8 +4,6 @@ import argparse
 import os
 from pathlib import Path
 
-from kernelviz import course
-
 # Named here so that their values are not taken for FOLDER.
 JUPYTER_OPTIONS = ("port", "ip", "browser", "config")
 
@@ -47,11 +45,13 @@ def run(args: argparse.Namespace) -> int:
 
 def jupyter_arguments(folder: Path, args: argparse.Namespace) -> list[str]:
     """JupyterLab's command line. Its token and its loopback address stay as Jupyter sets them."""
+    from kernelviz.course.delivery import lessons_in
+
     given = {name: getattr(args, name) for name in JUPYTER_OPTIONS}
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     return [
         f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{course.lessons()[0].name}",
+        f"--LabApp.default_url=/lab/tree/{lessons_in(folder)[0].name}",
         *(["--allow-root"] if is_root else []),
         *(f"--{name}={value}" for name, value in given.items() if value is not None),
         *args.passed_on,

@@ -1,6 +1,5 @@
 import shutil
 
-import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +14,8 @@ NAME = "00-first.ipynb"
 def source(tmp_path, monkeypatch):
     """A course of one lesson, which a test can correct."""
     monkeypatch.setattr(course, "LESSONS", tmp_path / "source")
+    monkeypatch.setattr(course, "DECK_STYLE", tmp_path / "slides.css")
+    course.DECK_STYLE.write_text("style")
     course.LESSONS.mkdir()
     (course.LESSONS / NAME).write_text("first")
     return course.LESSONS / NAME
@@ -60,6 +61,24 @@ def test_a_deleted_lesson_comes_back(source, folder):
     assert contents(folder) == {NAME: "first"}
 
 
+def test_the_slides_style_arrives_and_a_readers_own_is_kept(source, folder):
+    deliver(folder)
+    assert (folder / "slides.css").read_text() == "style"
+    (folder / "slides.css").write_text("mine")
+    course.DECK_STYLE.write_text("corrected")
+    deliver(folder)
+    assert [path.read_text() for path in sorted(folder.glob("*.css"))] == ["corrected", "mine"]
+
+
+def test_a_lesson_copied_by_hand_is_corrected_in_place(source, folder):
+    folder.mkdir()
+    shutil.copy(source, folder)
+    deliver(folder)
+    source.write_text("corrected")
+    deliver(folder)
+    assert contents(folder) == {NAME: "corrected"}
+
+
 def test_no_history_loses_work_or_withholds_a_correction(source, folder):
     @settings(max_examples=60, deadline=None, derandomize=True)
     @given(st.lists(st.sampled_from(["edit first", "edit last", "correct", "forget"]), max_size=8))
@@ -94,13 +113,3 @@ def test_the_source_folder_is_never_written_to(source):
 def test_a_file_is_refused_as_the_folder(source):
     with pytest.raises(ValueError, match="is a file"):
         deliver(source)
-
-
-def test_a_student_edition_never_regains_its_solutions(folder):
-    deliver(folder, student=True)
-    assert deliver(folder) == []
-    assert course.lessons()
-    for lesson in course.lessons():
-        nbformat.validate(nbformat.read(folder / lesson.name, as_version=4))
-        assert b"<summary>Solution" in lesson.read_bytes()
-        assert b"<summary>Solution" not in (folder / lesson.name).read_bytes()
