@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.kernels import Stationary
-from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, NAMES
-from kernelviz.words import percent
+from kernelviz.numerics.approximation.methods import LANDMARK_METHODS
+from kernelviz.words import METHOD_NAMES, percent
 
 RELIABILITY = 0.95  # the share of fresh draws on which an answer holds, at least
 CONFIDENCE = 0.99  # that it does
@@ -45,7 +45,7 @@ class Sizes:
         lines = [f"{'method':<36}{'m':>12}{'worst error':>14}"]
         for method in self.errors:
             error = percent(self.smallest(method).error, 2)
-            lines.append(f"{NAMES[method]:<36}{self.needs(method):>12}{error:>14}")
+            lines.append(f"{METHOD_NAMES[method]:<36}{self.needs(method):>12}{error:>14}")
         return "\n\n".join(filter(None, [self.answer(), "\n".join(lines), self.basis, self.code()]))
 
     def smallest(self, method: str, error: float | None = None) -> Size:
@@ -79,10 +79,10 @@ class Sizes:
         if best is None:
             return f"No method reached {goal} with the m tried; allow more error, or widen σ."
         if not self.sure(best):
-            return f"For {goal}, {NAMES[best.method]} needs about m = {best.m:,} (not confirmed)."
+            return f"For {goal}, {METHOD_NAMES[best.method]} needs about m = {best.m:,} (not confirmed)."
         tried = self.rows == self.n or (best.method, best.m) in self.on_all_rows
         caveat = "" if tried else " This was not tried on all the rows."
-        return f"For {goal}, use {NAMES[best.method]}, with m = {best.m:,}.{caveat}"
+        return f"For {goal}, use {METHOD_NAMES[best.method]}, with m = {best.m:,}.{caveat}"
 
     def needs(self, method: str, error: float | None = None) -> str:
         """The m that a method needs, as text."""

@@ -91,7 +91,7 @@ def wine():
 def test_measured_errors_are_the_dense_ones_and_the_answer_is_the_least(wine):
     sizes = kv.measure(wine, error=0.1, draws=2, seed=3)
     seeds, norm = np.random.default_rng(3).integers(2**32, size=2), np.linalg.norm(wine.K, 2)
-    assert list(sizes.errors) == list(methods.NAMES)
+    assert list(sizes.errors) == list(methods.METHODS)
     for method, tried in sizes.errors.items():
         for m, errors in tried.items():
             features = [methods.build(wine, method, m, seed).Z for seed in seeds]

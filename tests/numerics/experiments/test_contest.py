@@ -10,7 +10,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge, RidgeClassifier
 
 import kernelviz as kv
-from kernelviz.numerics.approximation.methods import NAMES, build
+from kernelviz.numerics.approximation.methods import METHODS, build
 from kernelviz.numerics.experiments import ridge
 from kernelviz.numerics.experiments.contest import COSTS
 
@@ -38,7 +38,7 @@ def test_lambda_is_the_one_that_refitting_chooses(seed, columns, classes):
 
 
 @pytest.mark.parametrize("name", ["wine", "breast_cancer"])
-@pytest.mark.parametrize("method", NAMES)
+@pytest.mark.parametrize("method", METHODS)
 def test_errors_agree_with_dense_numpy_and_scikit_learn(name, method):
     contest, y = kv.Contest.bundled(name), kv.datasets.load(name).y
     approx, n = build(contest.sample, method, 12, 3), contest.sample.n
