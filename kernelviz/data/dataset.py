@@ -3,13 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from kernelviz.data import scaling
-from kernelviz.inputs import Array
+from kernelviz.inputs import Array, Rows
 from kernelviz.words import counted
+
+NoteKind = Literal["read", "left out", "changed", "advice"]
+
+
+class Note(str):
+    """A sentence about a dataset. Its `kind` says what it tells of."""
+
+    kind: NoteKind
+
+    def __new__(cls, text: str, kind: NoteKind = "read") -> "Note":
+        note = super().__new__(cls, text)
+        note.kind = kind
+        return note
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +31,8 @@ class Dataset:
 
     `y` is the column named `label`, or None. `notes` say how the data was read and what was left
     out, `credit` whose it is, `unused` which other columns could be the label, and `sha256` which
-    file, unpacked, it came from. It unpacks as `X, y = dataset`.
+    file, unpacked, it came from. If incomplete rows were left out, `rows` gives each point's row
+    among the file's rows of data, from 0. It unpacks as `X, y = dataset`.
     """
 
     name: str
@@ -26,10 +40,11 @@ class Dataset:
     columns: tuple[str, ...]
     y: np.ndarray | None = None
     label: str | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     credit: str = ""
     unused: tuple[str, ...] = ()
     sha256: str = ""
+    rows: Rows | None = None
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.X, self.y))
@@ -52,5 +67,5 @@ class Dataset:
 
     def standardized(self) -> "Dataset":
         """The same data, with each column at mean 0 and standard deviation 1."""
-        note = "Each feature was standardised to mean 0 and standard deviation 1."
+        note = Note("Each feature was standardised to mean 0 and standard deviation 1.", "changed")
         return replace(self, X=scaling.standardize(self.X), notes=(*self.notes, note))

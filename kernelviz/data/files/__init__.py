@@ -3,9 +3,11 @@
 Each format gives a `Sheet` of named columns; `selection` then takes the label and the features.
 """
 
+import codecs
 import gzip
 import hashlib
 import io
+import math
 import os
 import re
 import zlib
@@ -14,17 +16,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from kernelviz.data.dataset import Dataset
+from kernelviz.data.dataset import Dataset, Note
 from kernelviz.data.files import formats
+from kernelviz.data.files.arff import arff
+from kernelviz.data.files.options import SEPARATORS
 from kernelviz.data.files.selection import select
-from kernelviz.data.files.sheet import Sheet, option
-from kernelviz.inputs import InputError
+from kernelviz.data.files.sheet import Sheet
+from kernelviz.inputs import InputError, as_choice
 
 MAX_FILE_BYTES = 500 * 10**6
 
-_FORMATS = "CSV, TSV, .npy, LIBSVM or ARFF"
-_UNREAD = {".pkl", ".pickle", ".joblib", ".npz", ".xls", ".xlsx", ".ods", ".parquet", ".json"}
-_UNREAD |= {".jsonl", ".mat", ".h5", ".zip", ".bz2", ".xz"}
+_FORMATS = "CSV, TSV, .xlsx, .npy, LIBSVM or ARFF"
+_UNREAD = {".pkl", ".pickle", ".joblib", ".npz", ".parquet", ".json", ".jsonl", ".mat", ".h5"}
+_UNREAD |= {".zip", ".bz2", ".xz"}
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .ods begin, and how .xls does
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _LIBSVM = re.compile(r"^[-+.\de]+([ \t]+(qid|\d+):[-+.\w]+)+[ \t]*(#.*)?$", re.MULTILINE)
 _ARFF = re.compile(r"^[ \t]*@(relation|attribute)\s", re.MULTILINE | re.IGNORECASE)
 
@@ -35,26 +41,31 @@ def read(
     *,
     ignore: Sequence[str | int] = (),
     header: bool | None = None,
+    sep: str | None = None,
     decimal: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
+    missing: str | None = None,
 ) -> Dataset:
-    """Read CSV, TSV, .npy, LIBSVM or ARFF, gzipped or not, from a path or a (name, bytes) pair.
+    """Read CSV, TSV, .xlsx, .npy, LIBSVM or ARFF, gzipped or not, from a path or (name, bytes).
 
     Every numeric column is a feature, except `label` and those in `ignore`; each is a column's
     name, or its position from 0. A LIBSVM file's labels are used if `label` is anything but None.
-    `header` and `decimal` ("." or ",") settle what a table leaves ambiguous. The result's `notes`
-    say what was read and what was left out.
+    `header`, `sep`, `decimal` ("." or ",") and `encoding` settle what a table leaves ambiguous.
+    Incomplete rows are left out if they are at most a fifth; `missing` may be "drop" or "refuse"
+    instead. The result's `notes` say what was read and what was left out.
     """
     if not isinstance(file, str | os.PathLike | tuple):
         raise InputError(f"file must be a path or a pair (name, bytes); got {type(file).__name__}.")
-    if decimal not in (None, ".", ","):
-        raise InputError(f"decimal must be '.' or ','; got {decimal!r}.")
+    as_choice(header, "header", (None, True, False))
+    as_choice(sep, "sep", (None, *SEPARATORS))
+    as_choice(decimal, "decimal", (None, ".", ","))
+    as_choice(missing, "missing", (None, "drop", "refuse"))
     name = file[0] if isinstance(file, tuple) else os.fspath(file)
     try:
         content = _content(file)
-        sheet = _parse(content, _suffix(name), header, decimal, encoding)
+        sheet = _parse(content, _suffix(name), header, sep, decimal, encoding)
         ignored = [ignore] if isinstance(ignore, str | int) else ignore
-        data = select(Path(name).name, sheet, label, ignored)
+        data = select(Path(name).name, sheet, label, ignored, missing)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     return replace(data, sha256=hashlib.sha256(content).hexdigest())
@@ -93,27 +104,50 @@ def _require_size(size: int) -> None:
 
 
 def _parse(
-    content: bytes, suffix: str, header: bool | None, decimal: str | None, encoding: str
+    content: bytes,
+    suffix: str,
+    header: bool | None,
+    sep: str | None,
+    decimal: str | None,
+    encoding: str | None,
 ) -> Sheet:
     if suffix in _UNREAD:
         raise InputError(f"{suffix} files are not read; save the data as {_FORMATS}.")
     if suffix == ".npy" or content.startswith(b"\x93NUMPY"):
         return formats.npy(content)
+    if content.startswith(_WORKBOOKS):
+        from kernelviz.data.files.spreadsheet import spreadsheet
+
+        return spreadsheet(content, header, decimal)
+    encoding = encoding or _encoding(content)
     text = _text(content, encoding)
     start = text[:100_000]
     if suffix == ".arff" or _ARFF.search(start):
-        return formats.arff(text)
-    if suffix in (".libsvm", ".svm", ".svmlight") or _LIBSVM.search(start):
-        return formats.libsvm(text)
-    from kernelviz.data.files.table import table
+        sheet = arff(text)
+    elif suffix in (".libsvm", ".svm", ".svmlight") or _LIBSVM.search(start):
+        sheet = formats.libsvm(text)
+    else:
+        from kernelviz.data.files.table import table
 
-    return table(text, header, decimal)
+        sheet = table(text, header, sep, decimal)
+    if not codecs.lookup(encoding).name.startswith("utf-8"):
+        sheet.notes.append(Note(f"The text was read as {encoding}.", "read"))
+    return sheet
+
+
+def _encoding(content: bytes) -> str:
+    """The first of our encodings that fits. No table is too unlike prose, hence the threshold."""
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(content, cp_isolation=list(_ENCODINGS), threshold=math.inf)
+    fitting = {name for match in found for name in match.could_be_from_charset}
+    return next((_ENCODINGS[name] for name in _ENCODINGS if name in fitting), "UTF-8")
 
 
 def _text(content: bytes, encoding: str) -> str:
     not_text = InputError(
         f"this is not {encoding} text. Save it as {_FORMATS} in UTF-8, or name its encoding, "
-        f"such as cp1252 or utf-16, with {option('encoding')}."
+        'as in `encoding="gbk"` or `encoding="utf-16-le"`.'
     )
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")

@@ -1,12 +1,12 @@
-"""The formats that declare their own structure: .npy, LIBSVM and ARFF."""
+"""The formats that hold a bare matrix: .npy and LIBSVM."""
 
-import csv
 import io
 import re
 from tokenize import TokenError
 
 import numpy as np
 
+from kernelviz.data.dataset import Note
 from kernelviz.data.files.sheet import Column, Sheet
 from kernelviz.inputs import InputError, require_room
 
@@ -22,8 +22,9 @@ def npy(content: bytes) -> Sheet:
         ) from None
     if array.ndim not in (1, 2) or array.size == 0:
         raise InputError(f"the array must have a row for each point; its shape is {array.shape}.")
-    notes = [f"Read as a NumPy array of {array.dtype}, computed with as float64."]
+    notes = [Note(f"Read as a NumPy array of {array.dtype}, computed with as float64.", "read")]
     if array.dtype.names:
+        _require_size(len(array), len(array.dtype.names))
         return Sheet([_typed(name, array[name]) for name in array.dtype.names], notes)
     array = array.reshape(len(array), -1)
     _require_size(*array.shape)
@@ -42,38 +43,8 @@ def libsvm(text: str) -> Sheet:
     _require_size(*X.shape)
     first = 0 if re.search(r"[ \t]0:", text) else 1
     columns = [Column(str(k), values) for k, values in enumerate(X.toarray().T, first)]
-    return Sheet(columns, ["Read as LIBSVM; absent entries are 0."], labels=Column("label", y))
-
-
-def arff(text: str) -> Sheet:
-    from scipy.io.arff import ArffError, loadarff
-
-    body = re.split(r"(?im)^\s*@data\s*$", text, maxsplit=1)
-    if len(body) < 2:
-        raise InputError("an ARFF file needs a line '@data' above its rows.")
-    _require_whole_rows(body[1], len(re.findall(r"(?im)^\s*@attribute\s", body[0])))
-    try:
-        rows, about = loadarff(io.StringIO(text))
-    except (ArffError, ValueError, NotImplementedError, IndexError, csv.Error) as error:
-        raise InputError(
-            f"SciPy cannot read this ARFF file ({error}); attributes must be numeric, or nominal "
-            "in ASCII. Save it as CSV."
-        ) from None
-    return Sheet([_typed(name, rows[name]) for name in about.names()], ["Read as ARFF."])
-
-
-def _require_whole_rows(body: str, width: int) -> None:
-    """SciPy would drop a row's surplus values without a word."""
-    rows = [row for row in map(str.strip, body.splitlines()) if row and not row.startswith("%")]
-    if not rows:
-        raise InputError("there are no rows below '@data'.")
-    for number, row in enumerate(rows, 1):
-        if row.startswith("{"):
-            raise InputError("sparse ARFF is not read; save it as dense ARFF or as LIBSVM.")
-        bare = re.sub(r"'[^']*'|\"[^\"]*\"|%.*", "_", row).removesuffix(",")
-        count = (bare.count(",") or bare.count("\t")) + 1
-        if count != width:
-            raise InputError(f"data row {number} has {count} values for {width} attributes.")
+    notes = [Note("Read as LIBSVM; absent entries are 0.", "read")]
+    return Sheet(columns, notes, labels=Column("label", y))
 
 
 def _typed(name: str, values: np.ndarray) -> Column:

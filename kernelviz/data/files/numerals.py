@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from kernelviz.data.files.sheet import is_missing, option
+from kernelviz.data.files.sheet import is_missing
 from kernelviz.inputs import Array, InputError
 from kernelviz.words import quoted
 
@@ -37,15 +37,27 @@ def mostly_numeric(cells: Iterable[str]) -> bool:
     return 2 * sum(votes) >= len(votes)
 
 
-def decimal_mark(columns: Sequence[Sequence[str]]) -> str:
+def _fits(cell: str) -> tuple[bool, bool]:
+    """Whether a cell is a number if points mark decimals, and whether it is if commas do."""
+    return bool(_NUMBER["."].fullmatch(cell)), bool(_NUMBER[","].fullmatch(cell))
+
+
+def shows_point(cells: Iterable[str]) -> bool:
+    """Whether a cell, such as 0.5, can only have a decimal point."""
+    return any("." in cell and _fits(plain(cell)) == (True, False) for cell in cells)
+
+
+def decimal_mark(columns: Sequence[Sequence[str]], separator: str) -> str:
     """The one mark under which the cells of these numeric columns are numbers."""
     witnesses: dict[tuple[bool, bool], str] = {}
     for cells in columns:
-        for cell in map(plain, cells):
-            if "," in cell or "." in cell:
-                fits = bool(_NUMBER["."].fullmatch(cell)), bool(_NUMBER[","].fullmatch(cell))
-                if fits != (True, True) or "," in cell:
-                    witnesses.setdefault(fits, cell)
+        marked = [cell for cell in map(plain, cells) if "," in cell or "." in cell]
+        # 30.174 is suspect where commas may mark decimals, or where 559 stands beside it.
+        mixed = any(map(str.isdecimal, cells)) and len(marked) >= (3 if separator in ", " else 1)
+        for cell in dict.fromkeys(marked):
+            fits = _fits(cell)
+            if fits != (True, True) or "," in cell or separator == ";" or mixed:
+                witnesses.setdefault(fits, cell)
     point, comma, either = map(witnesses.get, [(True, False), (False, True), (True, True)])
     if point and comma:
         raise InputError(
@@ -54,10 +66,15 @@ def decimal_mark(columns: Sequence[Sequence[str]]) -> str:
         )
     if either and not point and not comma:
         raise InputError(
-            f"the comma in {quoted(either)} may mark decimals or thousands; give the decimal "
-            f"mark, ',' or '.', with {option('decimal')}."
+            f"the {'comma' if ',' in either else 'point'} in {quoted(either)} may mark decimals or "
+            'thousands; give the decimal mark, with `decimal="."` or `decimal=","`.'
         )
     return "," if comma else "."
+
+
+def roughly(cells: Sequence[str]) -> Array:
+    """The cells' values before the decimal mark is known."""
+    return to_numbers(cells, "." if shows_point(cells) or "," not in "".join(cells) else ",")
 
 
 def to_numbers(cells: Sequence[str], mark: str) -> Array:

@@ -5,19 +5,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kernelviz.data.dataset import Note
 from kernelviz.inputs import Array
 from kernelviz.words import quoted
 
-MISSING = {"", "?", "-", "na", "n/a", "nan", "null", "#n/a", "<na>"}
+MISSING = {"", "?", "-", "--", ".", "..", "–", "—", "na", "n/a", "nan", "null", "#n/a", "<na>"}
 
 
 @dataclass(eq=False)
 class Column:
-    """`numbers` is None for a column of text, and NaN where a cell of `cells` is no number."""
+    """`numbers` is None for a column of text, and NaN where a cell of `cells` is no number.
+
+    `declared` says that the file lists the column's classes, so that none is a slip of the pen.
+    """
 
     name: str
     numbers: Array | None
     cells: Sequence[str] | None = None
+    declared: bool = False
+
+    def blanks(self) -> np.ndarray:
+        """Which cells hold nothing at all."""
+        if self.cells is None:
+            return np.isnan(np.asarray(self.numbers))
+        return np.array([not cell for cell in self.cells], bool)
+
+    def gaps(self) -> np.ndarray:
+        """Which cells are blank, or say that their value is missing."""
+        if self.cells is None:
+            return self.blanks()
+        words = set(self.cells)
+        marks = {"?"} if self.declared else set(filter(is_missing, words))
+        if words - marks == {"+"}:
+            marks.discard("-")
+        return np.array([cell in marks for cell in self.cells], bool)
+
+    def is_serial(self) -> bool:
+        """Whether it holds distinct whole numbers, as an index does."""
+        if self.numbers is None:
+            return False
+        values = self.numbers[~self.gaps()]
+        return bool((values == abs(values).round()).all()) and len(np.unique(values)) == len(values)
 
 
 @dataclass(eq=False)
@@ -25,9 +53,18 @@ class Sheet:
     """`lines` gives each row's line in the file. `labels` are those that the format sets apart."""
 
     columns: list[Column]
-    notes: list[str]
+    notes: list[Note]
     lines: np.ndarray | None = None
     labels: Column | None = None
+
+    def keep(self, rows: np.ndarray) -> None:
+        """Forget the other rows."""
+        self.lines = None if self.lines is None else self.lines[rows]
+        for column in self.columns:
+            if column.numbers is not None:
+                column.numbers = column.numbers[rows]
+            if column.cells is not None:
+                column.cells = [column.cells[row] for row in rows.tolist()]
 
     def place(self, row: int, column: Column) -> str:
         """A cell, as a message names it."""
@@ -37,8 +74,3 @@ class Sheet:
 
 def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
-
-
-def option(name: str) -> str:
-    """An option of `read`, as both the command and Python spell it."""
-    return f"--{name} ({name}= in kv.read)"

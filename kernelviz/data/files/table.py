@@ -2,37 +2,49 @@
 
 import io
 import re
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from kernelviz.data.files import numerals
-from kernelviz.data.files.layout import Layout, find_layout
+from kernelviz.data.dataset import Note
+from kernelviz.data.files import margins, numerals
+from kernelviz.data.files.layout import PADDING, Layout, find_layout
 from kernelviz.data.files.sheet import Column, Sheet
-from kernelviz.inputs import InputError
-from kernelviz.words import counted, listed
+from kernelviz.inputs import InputError, require_room
 
-_UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?)?")  # what pandas calls a column with no name
+# Before 3.1, pandas' usual converter keeps only a number's first 17 digits, zeros included.
+_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACTLY = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
+NUMBER_COPIES, TEXT_COPIES = 6, 18  # what a cell takes while pandas reads it, in float64s
 
 
-def table(text: str, header: bool | None, decimal: str | None) -> Sheet:
-    layout = find_layout(text, header, decimal)
+def table(
+    text: str, header: bool | None, sep: str | None, decimal: str | None, what: str = ""
+) -> Sheet:
+    """`what` names the source in the notes, if it was not a text file."""
+    layout = find_layout(text, header, sep, decimal, what)
     body = text.split("\n", layout.skip)[-1].rstrip().encode()
-    columns = _columns(body, layout, as_text=decimal == ",")
-    if decimal is None and any("," in "".join(cells) for cells in _written_numbers(columns)):
-        columns = _columns(body, layout, as_text=True)
-        decimal = numerals.decimal_mark(_written_numbers(columns))
-    for column in columns:
-        if column.cells is not None and numerals.mostly_numeric(column.cells):
-            column.numbers = numerals.to_numbers(column.cells, decimal or ".")
-    sheet = Sheet(columns, layout.notes + ["Commas are decimal marks."] * (decimal == ","))
-    _drop_empty_rows(sheet, layout.skip + 1, keep=layout.width == 1 and b'""' in body.split())
-    _drop_unnamed(sheet, layout.names)
+    head = [cell for row in layout.head for cell in row.at(layout.numeric)]
+    unsure = decimal is None and b"." in body and not numerals.shows_point(head)
+    columns = _columns(body, layout, as_text=unsure or decimal == ",")
+    written = _written_numbers(columns)
+    if decimal is None and (unsure or any("," in "".join(c) for c in written.values())):
+        if not unsure:
+            written = _written_numbers(columns := _columns(body, layout, as_text=True))
+        decimal = numerals.decimal_mark(list(written.values()), layout.separator)
+    for column, cells in written.items():
+        column.numbers = numerals.to_numbers(cells, decimal or ".")
+    notes = layout.notes + [Note("Commas are decimal marks.", "read")] * (decimal == ",")
+    sheet = Sheet(columns, notes)
+    margins.trim(sheet, layout, gaps=layout.width == 1 and b'""' in body.split())
     return sheet
 
 
 def _columns(body: bytes, layout: Layout, as_text: bool) -> list[Column]:
+    numbers = 0 if as_text else len(layout.numeric)
+    copies = NUMBER_COPIES * numbers + TEXT_COPIES * (layout.width - numbers)
+    require_room("the table", body.count(b"\n") + 1, copies)
     try:
         frame = pd.read_csv(
             io.BytesIO(body),
@@ -44,6 +56,7 @@ def _columns(body: bytes, layout: Layout, as_text: bool) -> list[Column]:
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,
+            **_EXACTLY,
         )
     except pd.errors.ParserError as error:
         raise InputError(_explained(str(error), layout.skip)) from None
@@ -60,58 +73,13 @@ def _explained(message: str, skip: int) -> str:
     return message.strip()
 
 
-def _column(name: str, series: Any) -> Column:
+def _column(name: str, series: pd.Series) -> Column:
     if series.dtype.kind in "iuf":
         return Column(name, series.to_numpy(np.float64))
-    return Column(name, None, [str(c).strip() for c in series.to_numpy(object, na_value="")])
+    cells = map(str, series.to_numpy(object, na_value=""))
+    return Column(name, None, [cell.strip() if cell.strip(PADDING) else "" for cell in cells])
 
 
-def _written_numbers(columns: list[Column]) -> list[Any]:
-    """The cells of each numeric column that pandas left as text."""
-    return [c.cells for c in columns if c.cells is not None and numerals.mostly_numeric(c.cells)]
-
-
-def _empty(column: Column) -> np.ndarray:
-    if column.cells is not None:
-        return np.array([not cell for cell in column.cells])
-    return np.isnan(np.asarray(column.numbers))
-
-
-def _drop_empty_rows(sheet: Sheet, first_line: int, keep: bool) -> None:
-    """With `keep` they are missing values: pandas writes "" for one in a lone column."""
-    empty = np.logical_and.reduce([_empty(column) for column in sheet.columns]) & (not keep)
-    rows = np.flatnonzero(~empty)
-    sheet.lines = rows + first_line
-    if empty.any():
-        lines = listed([str(row + first_line) for row in np.flatnonzero(empty)])
-        sheet.notes.append(f"Skipped {counted(int(empty.sum()), 'empty row')}, at line {lines}.")
-        for column in sheet.columns:
-            column.numbers = None if column.numbers is None else column.numbers[rows]
-            column.cells = (
-                None if column.cells is None else [column.cells[row] for row in rows.tolist()]
-            )
-
-
-def _drop_unnamed(sheet: Sheet, names: list[str] | None) -> None:
-    """Name the columns, and leave out the nameless ones that are empty or are a row index."""
-    kept: list[Column] = []
-    for k, column in enumerate(sheet.columns):
-        name = names[k] if names and k < len(names) else ""
-        nameless = _UNNAMED.fullmatch(name)
-        if nameless and _empty(column).all():
-            sheet.notes.append(f"Left out column {k}, which has no name and no values.")
-        elif nameless and names and not kept and _is_index(column):
-            sheet.notes.append(
-                f"Left out column {k}, a row index: unnamed, distinct whole numbers."
-            )
-        else:
-            column.name = column.name if nameless else name
-            kept.append(column)
-    sheet.columns = kept
-
-
-def _is_index(column: Column) -> bool:
-    values = column.numbers
-    if values is None or not np.isfinite(values).all():
-        return False
-    return bool((values == abs(values).round()).all()) and len(np.unique(values)) == len(values)
+def _written_numbers(columns: list[Column]) -> dict[Column, Sequence[str]]:
+    """The numeric columns that pandas left as text, with their cells."""
+    return {c: c.cells for c in columns if c.cells and numerals.mostly_numeric(c.cells)}

@@ -1,0 +1,51 @@
+"""A workbook's first sheet with anything in it, read by calamine and then taken as a table."""
+
+import io
+import re
+import zipfile
+
+import pandas as pd
+from python_calamine import CalamineError
+
+from kernelviz.data.dataset import Note
+from kernelviz.data.files.sheet import Sheet
+from kernelviz.data.files.table import table
+from kernelviz.inputs import InputError, require_room
+from kernelviz.words import listed, quoted
+
+CELL_COPIES = 25  # a cell on its way from calamine to a table, in float64s
+
+
+def spreadsheet(content: bytes, header: bool | None, decimal: str | None) -> Sheet:
+    try:
+        _require_room(content)
+        with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
+            names = [str(name) for name in book.sheet_names]
+            sheets = ((n, book.parse(n, header=None, dtype=object, na_filter=False)) for n in names)
+            name, cells = next(((n, cells) for n, cells in sheets if cells.size), ("", None))
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"the workbook is damaged, or has a password ({error}).") from None
+    if cells is None:
+        raise InputError("the workbook is empty; it needs a row of numbers for each point.")
+    mark = decimal or "."
+    written = cells.map(lambda v: str(v).replace(".", mark) if isinstance(v, float) else str(v))
+    text = written.replace("nan", "").to_csv(header=False, index=False, lineterminator="\n")
+    sheet = table(text, header, ",", mark, f"the sheet {quoted(name)} of a workbook")
+    if others := [quoted(other) for other in names if other != name]:
+        sheet.notes.append(Note(f"Left out the other sheets: {listed(others)}.", "left out"))
+    return sheet
+
+
+def _require_room(content: bytes) -> None:
+    """A workbook is packed, and one stray cell far away makes a huge block of empty ones."""
+    if not content.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+        require_room("the workbook, unpacked,", unpacked, 1)
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4000))
+            if corner:
+                columns = sum((c - 64) * 26**k for k, c in enumerate(corner[1][::-1]))
+                require_room("a sheet", int(corner[2]), columns * CELL_COPIES)
