@@ -1,5 +1,6 @@
 """Which of a table's first rows holds the names of its columns."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Row(NamedTuple):
     width: int
     comment: bool = False
 
-    def at(self, columns: list[int]) -> list[str]:
+    def at(self, columns: Iterable[int]) -> list[str]:
         return [self.cells[k] if k < len(self.cells) else "" for k in columns]
 
 

@@ -43,16 +43,12 @@ def find_layout(
     lines = _head(text)
     separator = sep or _sniffed(lines, decimal)
     rows = _rows(lines, separator)
-    if sep is None and _usual_width(rows) == 1:  # such as "body mass" above one number a line
-        separator, rows = "\t", _rows(lines, "\t")
-    width = _usual_width(rows)
-    late = zip(*(row.at(list(range(width))) for row in rows[len(rows) // 2 :]), strict=True)
-    numeric = [k for k, c in enumerate(late) if any(map(looks_numeric, c)) and mostly_numeric(c)]
+    width, numeric = _shape(rows)
     how = f"a table separated by {SEPARATORS[separator]}" if width > 1 else "one column"
     if not numeric:
         raise InputError(
             f"no column holds numbers, when this is read as {what or how}; there must be a row of "
-            "numbers for each point." + " If the separator is another, give `sep=`." * (not what)
+            "numbers for each point, separated by tabs, semicolons, bars, commas or spaces."
         )
     named = None if header is False else find_header(rows, numeric, width, bool(header))
     titles = list(takewhile(lambda r: is_title(r, width), rows)) if named is None else rows[:named]
@@ -81,15 +77,29 @@ def _head(text: str) -> list[str]:
 
 
 def _sniffed(lines: list[str], decimal: str | None) -> str:
-    """CleverCSV's choice. It is shown no comments, and no spaces that only align the columns."""
-    shown = [re.sub(" +", " ", line.strip(" \n")) for line in lines if not line.startswith("#")]
-    sample = "\n".join(filter(None, shown))[-SNIFFED_CHARACTERS:]
-    last = sample.rpartition("\n")[2].split()
-    decimal_commas = decimal == "," or (len(last) > 1 and all(map(looks_numeric, last)))
-    decimal_commas = decimal_commas and '"' not in sample and ", " not in sample
-    allowed = [sep for sep in SEPARATORS if sep != "," or not decimal_commas]
-    dialect = Sniffer().sniff(sample, delimiters=allowed) if sample else None
-    return (dialect and dialect.delimiter) or "\t"
+    """CleverCSV's choice among the separators that leave numbers, or a tab for one column.
+
+    It would split a date or a sentence at its spaces, so those are offered only if nothing else is.
+    """
+    sample = "".join(line for line in lines if not line.startswith("#")).strip()
+    sample = sample[-SNIFFED_CHARACTERS:]
+    present = [sep for sep in SEPARATORS if sep in sample]
+    if "," in present and _commas_are_in_numbers(sample, decimal):
+        present.remove(",")
+    shapes = {sep: _shape(_rows(lines, sep)) for sep in present}
+    offered = [sep for sep, (width, numeric) in shapes.items() if width > 1 and numeric]
+    offered = [sep for sep in offered if sep != " "] or offered
+    dialect = Sniffer().sniff(sample, delimiters=offered) if len(offered) > 1 else None
+    return (dialect and dialect.delimiter) or [*offered, "\t"][0]
+
+
+def _commas_are_in_numbers(sample: str, decimal: str | None) -> bool:
+    """As in "1,5 2,5", but not in "Week 1,972" or "1, 5"."""
+    if decimal == "," and '"' not in sample:
+        return True
+    first, last = sample.partition("\n")[0], sample.rpartition("\n")[2].split()
+    within = all(looks_numeric(word) and word[-1] != "," for word in sample.split() if "," in word)
+    return within and len(last) > 1 and ("," not in first or all(map(looks_numeric, last)))
 
 
 def _rows(lines: list[str], separator: str) -> list[Row]:
@@ -107,19 +117,23 @@ def _rows(lines: list[str], separator: str) -> list[Row]:
             if cells:
                 rows.append(Row(end + 1, reader.line_num, cells, len(record), comments[end]))
             end = reader.line_num
-    except csv.Error as error:
-        raise InputError(f"line {end + 1} cannot be split into cells ({error}).") from None
+    except csv.Error:  # one enormous cell: this is not the separator
+        return [Row(1, 1, ["?"], 1)]
     if not rows:
         raise InputError(f"the first {len(lines)} lines hold no values.")
     return rows
 
 
-def _usual_width(rows: list[Row]) -> int:
-    return max(multimode(len(row.cells) for row in rows[len(rows) // 2 :]))
+def _shape(rows: list[Row]) -> tuple[int, list[int]]:
+    """The usual number of cells, and the columns that hold numbers."""
+    late = rows[len(rows) // 2 :]
+    width = max(multimode(len(row.cells) for row in late))
+    columns = enumerate(zip(*(row.at(range(width)) for row in late), strict=True))
+    return width, [k for k, c in columns if any(map(looks_numeric, c)) and mostly_numeric(c)]
 
 
 def _is_units(row: Row, numeric: list[int]) -> bool:
-    return len(numeric) > 1 and only_words(row.at(numeric))
+    return len(numeric) > 1 and row.width > numeric[-1] and only_words(row.at(numeric))
 
 
 def _names(row: Row, data: list[Row], width: int) -> list[str]:
