@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "kernelviz"
-BASE = {"inputs", "memory", "words", "_lazy"}
+BASE = {"inputs", "memory", "saving", "words", "_lazy"}
 MAY_IMPORT = {
     "data": set(),
     "numerics": {"data"},

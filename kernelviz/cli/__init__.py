@@ -5,24 +5,21 @@ Each module of this package is one subcommand. Its `add_parser(subparsers)` adds
 """
 
 import argparse
-import codecs
 import importlib
 import io
 import os
 import pkgutil
 import sys
 import traceback
-import unicodedata
 from collections.abc import Sequence
 from typing import NoReturn
+
+from kernelviz.words import SPELL
 
 BAD_INPUT = 2
 CRASHED = 3  # Python's own code for a crash is 1, which here means that a claim fails
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-
-_SPELLINGS = {"≤": "<=", "≥": ">=", "‖": "||", "−": "-", "–": "-", "─": "-", "×": "x", "·": "*"}
-_SPELLINGS |= {"√": "sqrt", "⟨": "<", "⟩": ">", "±": "+/-", "\N{COMBINING CIRCUMFLEX ACCENT}": "^"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -111,23 +108,6 @@ def _stop(message: str, code: int) -> int:
 
 def _tolerate_any_terminal() -> None:
     """Where the terminal's encoding has no σ, print "sigma" instead of crashing."""
-    codecs.register_error("kernelviz.spell", _spell)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="kernelviz.spell")
-
-
-def _spell(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    symbols = unicodedata.normalize("NFKD", error.object[error.start : error.end])
-    return "".join(map(_in_ascii, symbols)), error.end
-
-
-def _in_ascii(symbol: str) -> str:
-    name = unicodedata.name(symbol, "")
-    if name.startswith("GREEK"):
-        letter = name.split()[-1].replace("LAMDA", "LAMBDA")
-        return letter.title() if symbol.isupper() else letter.lower()
-    if symbol.isascii():
-        return symbol
-    return _SPELLINGS.get(symbol, "" if unicodedata.combining(symbol) else "?")
+            stream.reconfigure(errors=SPELL)

@@ -4,12 +4,15 @@ import argparse
 import math
 from functools import cached_property
 
+import numpy as np
+
 import kernelviz as kv
 from kernelviz.data.dataset import Dataset
+from kernelviz.data.files.options import respelled
 from kernelviz.data.targets import Targets, targets
-from kernelviz.inputs import InputError, as_count, as_generator, as_positive, as_rows
+from kernelviz.inputs import InputError, Rows, as_count, as_generator, as_positive, as_rows
 from kernelviz.numerics.approximation import methods
-from kernelviz.numerics.approximation.fourier import DENSE_ROWS, Fourier
+from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.kernels import (
     MEDIAN_ROWS,
     Gaussian,
@@ -21,6 +24,7 @@ from kernelviz.numerics.approximation.landmarks import MAX_LANDMARKS
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.experiments import advice, sizing
+from kernelviz.numerics.spectrum.choice import DENSE_ROWS
 from kernelviz.proofs.ledger.table import Ledger
 
 KINDS = {"gaussian": Gaussian, "laplacian": Laplacian, "matern": Matern}
@@ -47,6 +51,7 @@ class Study:
             self.targets = targets(self.data.y, args.loss, args.positive)
         self.sample = self._sample()
         self.sigma: float | None = getattr(self.sample.kernel, "sigma", None)
+        self._listed = None if args.landmarks is None else _points(args.landmarks, self.data)
         self._m = self._landmark_count()
         if args.r is not None:
             as_count(args.r, "r", 1, self._m, "N" if "m" in self.reasons else "m")
@@ -67,8 +72,8 @@ class Study:
     def _landmark_count(self) -> int:
         args, n = self.args, self.sample.n
         most = min(n, MAX_LANDMARKS)
-        if args.landmarks is not None:
-            return len(as_rows(args.landmarks, "landmarks", n))
+        if self._listed is not None:
+            return len(self._listed)
         if args.m is not None:
             return as_count(args.m, "m", 1, most, "N" if most == n else "the limit on landmarks")
         usual = min(math.ceil(n / 2), USUAL_LANDMARKS)
@@ -81,7 +86,7 @@ class Study:
     @cached_property
     def approx(self) -> Nystrom:
         args, sample = self.args, self.sample
-        how = {"seed": args.seed, "landmarks": args.landmarks, "method": args.method or "uniform"}
+        how = {"seed": args.seed, "landmarks": self._listed, "method": args.method or "uniform"}
         m = self._m if args.landmarks is None else args.m
         if args.r is None:
             most = min(self._m, advice.MAX_RANK)
@@ -98,6 +103,12 @@ class Study:
                 return approx
             m, self.reasons["m"] = min(2 * m, most), "doubled until K̂ had rank r"
         return sample.nystrom(m, args.r, **how)
+
+    @property
+    def landmarks(self) -> list[int] | None:
+        """The landmarks' rows as --landmarks counts them, if they are rows."""
+        points, rows = self.approx.landmarks, self.data.rows
+        return None if points is None else (points if rows is None else rows[points]).tolist()
 
     @cached_property
     def ledger(self) -> Ledger:
@@ -143,16 +154,40 @@ class Study:
         return sizing.measure(self.sample, self.error or USUAL_ERROR, seed=self.args.seed)
 
 
+def with_flags(message: str) -> str:
+    """A message from `kv.read`, with its options as the command spells them."""
+    return respelled(message, lambda name, value: f"`--{name} {value}".strip() + "`")
+
+
 def _read(args: argparse.Namespace) -> Dataset:
-    data = kv.read(
-        args.file,
-        args.label,
-        ignore=args.ignore,
-        header=None if args.header is None else args.header == "yes",
-        decimal=args.decimal,
-        encoding=args.encoding or "utf-8",
-    )
+    try:
+        data = kv.read(
+            args.file,
+            args.label,
+            ignore=args.ignore,
+            header=None if args.header is None else args.header == "yes",
+            sep=args.sep,
+            decimal=args.decimal,
+            encoding=args.encoding,
+            missing=args.missing,
+        )
+    except InputError as error:
+        raise InputError(with_flags(str(error))) from None
+    if args.kernel == "precomputed" and data.rows is not None:
+        raise InputError(f"{data.name}: a matrix K must have a value in every cell.")
     return data.standardized() if args.standardize else data
+
+
+def _points(landmarks: list[int], data: Dataset) -> Rows:
+    """The points at these rows of the file's data. Incomplete rows count, but are no points."""
+    if data.rows is None:
+        return as_rows(landmarks, "landmarks", len(data.X))
+    if absent := sorted(set(landmarks) - set(data.rows.tolist())):
+        raise InputError(
+            f"--landmarks counts the file's rows of data from 0, and row {absent[0]} is left out "
+            f"as incomplete, or is not in the file; the last row in use is {data.rows[-1]}."
+        )
+    return as_rows(np.searchsorted(data.rows, landmarks), "landmarks", len(data.X))
 
 
 def _require_consistent(args: argparse.Namespace) -> None:

@@ -6,15 +6,15 @@ import shlex
 import subprocess
 from typing import Any
 
-from kernelviz.cli._study import Study
+from kernelviz.cli._study import Study, with_flags
 from kernelviz.numerics.approximation.fourier import Fourier
-from kernelviz.numerics.approximation.methods import NAMES
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.experiments import advice
 from kernelviz.proofs.ledger.checks import Check, number
 from kernelviz.proofs.ledger.claims import RESULTS
 from kernelviz.proofs.ledger.table import Ledger
-from kernelviz.words import counted, listed, percent, quoted
+from kernelviz.proofs.subjects.quantities import gap_is_wide
+from kernelviz.words import METHOD_NAMES, counted, listed, percent, quoted
 
 Row = tuple[str, str, str]  # a symbol, its value and its meaning
 
@@ -23,7 +23,11 @@ def reading(study: Study) -> list[str]:
     """What was read, and what became of each column."""
     data = study.data
     features = f"Features: {listed([quoted(name) for name in data.columns], 12)}."
-    return [*data.notes, features, *([study.targets.note] if study.targets else [])]
+    return [
+        *map(with_flags, data.notes),
+        features,
+        *([study.targets.note] if study.targets else []),
+    ]
 
 
 def choices(study: Study) -> list[Row]:
@@ -68,7 +72,7 @@ def quantities(study: Study) -> list[Row]:
 def _rival(name: str, rival: Nystrom | Fourier) -> str:
     if isinstance(rival, Nystrom):
         return f"Nyström at the whole rank of K̂, {counted(rival.r, 'column')}"
-    return f"{NAMES[name]}, {2 * rival.m:,} columns"
+    return f"{METHOD_NAMES[name]}, {2 * rival.m:,} columns"
 
 
 def hypothesis(study: Study) -> str:
@@ -76,7 +80,7 @@ def hypothesis(study: Study) -> str:
     approx, sample = study.approx, study.sample
     if approx.gap <= 100 * sample.rounding:
         return f"There is no eigengap at rank {approx.r}, so no m meets Δ > 3h."
-    if approx.gap > 3 * approx.hs_distance:
+    if gap_is_wide(approx):
         return "Δ > 3h is met."
     m = advice.landmarks_for(sample, approx.gap / 3)
     return f"Δ > 3h is not met; uniform landmarks typically meet it from about m = {m:,}."
@@ -86,8 +90,10 @@ def command(study: Study) -> str:
     """The command that repeats the run, with every choice spelled out."""
     args, approx = study.args, study.approx
     listing = None if args.landmarks is None else ",".join(map(str, args.landmarks))
-    given = ("label", "header", "decimal", "encoding", "kernel", "nu", "method", "positive")
+    given = ["label", "header", "decimal", "encoding", "missing"]
+    given += ["kernel", "nu", "method", "positive"]
     options = {name: getattr(args, name) for name in given} | {
+        "sep": {"\t": "tab", " ": "space"}.get(args.sep, args.sep),
         "sigma": study.sigma,
         "m": approx.m,
         "r": approx.r,
@@ -96,6 +102,7 @@ def command(study: Study) -> str:
         "loss": study.targets and study.targets.loss,
         "lam": study.targets and study.lam,
         "error": study.sizes and study.sizes.target,
+        "report": args.report and args.report.name,
     }
     name = study.data.name
     words = ["kernelviz", "verify", f"./{name}" if name.startswith("-") else name]
@@ -151,7 +158,7 @@ def as_json(study: Study) -> dict[str, Any]:
         "r": approx.r,
         "seed": study.args.seed,
         "method": approx.method,
-        "landmarks": None if approx.landmarks is None else approx.landmarks.tolist(),
+        "landmarks": study.landmarks,
         "chosen": study.reasons,
         "columns": data.columns,
         "label": data.label,
@@ -184,6 +191,8 @@ def _sizes(study: Study) -> dict[str, Any] | None:
         "rows": sizes.rows,
         "draws": sizes.draws,
         "best": best and best._asdict(),
+        "confirmed": best and sizes.sure(best),
+        "code": sizes.code() or None,
         "error_on_all_rows": sizes.error_on_all_rows,
         "methods": [sizes.smallest(method)._asdict() for method in sizes.errors],
     }

@@ -2,12 +2,12 @@
 
 import argparse
 import json
-import os
 from pathlib import Path
 
 KERNELS = ("gaussian", "laplacian", "matern", "precomputed")
 METHODS = ("uniform", "rpcholesky", "leverage", "kmeans")
-LOSSES = ("logistic", "hinge", "huber")
+LOSSES = ("logistic", "hinge", "huber", "squared")
+SPELLED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -18,7 +18,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         "what was read, and which σ, m and r were chosen.",
         epilog="Exit code: 0; 1 if a claim fails (.printed ones aside); 2 for bad input.",
     )
-    parser.add_argument("file", metavar="FILE", help="CSV, TSV, .npy, LIBSVM or ARFF, or gzipped")
+    parser.add_argument("file", metavar="FILE", help="CSV, TSV, .xlsx, .npy, LIBSVM or ARFF")
     _reading_options(parser.add_argument_group("reading the file"))
     _approximation_options(parser.add_argument_group("the approximation"))
     _learning_options(parser.add_argument_group("learning, with --label"))
@@ -43,8 +43,18 @@ def _reading_options(group: argparse._ArgumentGroup) -> None:
         help="give each feature mean 0 and standard deviation 1",
     )
     add("--header", choices=("yes", "no"), help="whether a table has a line of names")
+    add(
+        "--sep",
+        type=lambda text: SPELLED_SEPARATORS.get(text, text),
+        help="a table's separator: , ; | tab or space",
+    )
     add("--decimal", choices=(".", ","), metavar="MARK", help="a table's decimal mark: . or ,")
-    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
+    add("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252; such as gbk")
+    add(
+        "--missing",
+        choices=("drop", "refuse"),
+        help="what to do with incomplete rows (default: drop them, if they are at most a fifth)",
+    )
 
 
 def _approximation_options(group: argparse._ArgumentGroup) -> None:
@@ -61,7 +71,7 @@ def _approximation_options(group: argparse._ArgumentGroup) -> None:
     add("--r", type=int, help="the rank (default: at the largest eigengap)")
     add("--m", type=int, help="the number of landmarks (default: half the rows, at most 200)")
     add("--method", type=str.lower, choices=METHODS, help="of choosing them (default: uniform)")
-    add("--landmarks", metavar="0,3,5", type=_rows, help="or their rows, counted from 0")
+    add("--landmarks", metavar="0,3,5", type=_rows, help="or their rows of data in FILE, from 0")
     add("--seed", metavar="K", type=int, default=0, help="for every random draw (default: 0)")
 
 
@@ -112,11 +122,13 @@ def _share(text: str) -> float:
 
 def run(args: argparse.Namespace) -> int:
     from kernelviz.cli import _summary
+    from kernelviz.cli._destination import require_free
     from kernelviz.cli._study import Study
+    from kernelviz.saving import save
 
     if args.report:
         args.report = args.report.expanduser()
-        _require_writable(args.report, Path(args.file).expanduser())
+        require_free(args.report)
     study = Study(args)
     if args.json:
         print(json.dumps(_summary.as_json(study), indent=2, allow_nan=False))
@@ -126,19 +138,9 @@ def run(args: argparse.Namespace) -> int:
     if args.report:
         from kernelviz.cli._report import page
 
-        args.report.write_text(page(study), encoding="utf-8", errors="replace")
+        content = page(study).encode(errors="replace")
+        require_free(args.report)  # again, since the work may have taken minutes
+        save(args.report, content)
         if not args.json:
             print(f"\nThe report is in {args.report}")
     return 1 if study.ledger.failed else 0
-
-
-def _require_writable(report: Path, source: Path) -> None:
-    """Refuse before the work starts, and let a report replace nothing but a page."""
-    from kernelviz.inputs import InputError
-
-    if report.exists() and source.exists() and report.samefile(source):
-        raise InputError(f"--report would overwrite the input {source}; give another name.")
-    if report.suffix.lower() not in (".html", ".htm") or report.is_dir():
-        raise InputError(f"--report needs a file name that ends in .html; got {str(report)!r}.")
-    if not report.parent.is_dir() or not os.access(report.parent, os.W_OK):
-        raise InputError(f"--report needs a folder that exists and is writable: {report.parent}")

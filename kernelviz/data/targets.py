@@ -24,15 +24,17 @@ def targets(labels: np.ndarray, loss: str | None = None, positive: str | None = 
     With no `loss` given, classes get the logistic loss and a quantity gets Huber's.
     """
     classes, counts = np.unique(labels, return_counts=True)
-    if loss == "huber" or (loss is None and positive is None and _is_quantity(classes)):
-        return _quantity(labels, positive)
+    if loss in ("huber", "squared") or (
+        loss is None and positive is None and _is_quantity(classes)
+    ):
+        return _quantity(labels, loss or "huber", positive)
     names = [_name(value) for value in classes.tolist()]
     if len(classes) < 2:
         raise InputError(f"Every label is {quoted(names[0])}; there must be at least two classes.")
     if positive is None and _is_quantity(classes):
         raise InputError(
             f"The {loss} loss needs classes, but the labels take {len(classes):,} numeric values; "
-            "use the huber loss, or name the positive class."
+            "use the huber or squared loss, or name the positive class."
         )
     if positive is not None and positive not in names:
         known = listed([quoted(name) for name in names])
@@ -54,12 +56,12 @@ def _is_quantity(classes: np.ndarray) -> bool:
     return not 2 < len(classes) <= MOST_CLASSES or bool((classes % 1).any())
 
 
-def _quantity(labels: np.ndarray, positive: str | None) -> Targets:
+def _quantity(labels: np.ndarray, loss: str, positive: str | None) -> Targets:
     if positive is not None or labels.dtype.kind not in "iuf":
-        raise InputError("The huber loss needs numbers as labels, and has no positive class.")
+        raise InputError(f"The {loss} loss needs numbers as labels, and has no positive class.")
     mean = float(labels.mean())
     note = f"The label is a quantity, less its mean {mean:.6g}: the machines have no intercept."
-    return Targets(labels - mean, "huber", note)
+    return Targets(labels - mean, loss, note)
 
 
 def _name(value: str | float) -> str:

@@ -82,7 +82,7 @@ def _prepared(raw: Dataset, standardize: bool) -> dict[str, Any]:
         rows = as_generator(0).choice(n, LIVE_ROWS, replace=False)
         heading += f"; showing a random {LIVE_ROWS:,} rows"
     learned = None if data.y is None else targets(data.y)
-    skipped = [note for note in data.notes if note.startswith(("Left out", "Skipped"))]
+    skipped = [note for note in data.notes if note.kind == "left out"]
     notes = [warning, *skipped, learned and learned.note]
     return {
         "data": data,

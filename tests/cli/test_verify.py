@@ -1,5 +1,6 @@
 """`kernelviz verify`: its numbers, its choices, its exit codes and its report."""
 
+import io
 import json
 import os
 import shlex
@@ -78,6 +79,7 @@ def test_the_numbers_are_those_of_the_dense_formulas(run):
         "--kernel matern --nu 2.5 --method leverage --orthogonal --ignore ash",
         "--method kmeans --label --loss hinge --lam 0.5 --positive 2",
         "--label alcohol",
+        "--label alcohol --loss squared --sep , --missing refuse",
     ],
 )
 def test_the_printed_command_repeats_the_run(run, options):
@@ -88,7 +90,7 @@ def test_the_printed_command_repeats_the_run(run, options):
 
 
 def test_the_choices_offered_are_those_of_the_engine():
-    assert verify.METHODS == landmarks.METHODS and set(verify.LOSSES) == set(losses.LOSSES)
+    assert verify.METHODS == landmarks.METHODS and set(verify.LOSSES) == set(losses.ALL_LOSSES)
 
 
 def test_a_precomputed_matrix_gives_the_result_of_its_points(run):
@@ -134,7 +136,7 @@ def test_a_failing_claim_gives_exit_code_1(monkeypatch, capsys):
         ("wine.csv --kernel precomputed", "square"),
         ("wine.csv --kernel laplacian --orthogonal", "not Laplacian"),
         ("wine.csv --error 5", "below 1"),
-        ("wine.csv --report wine.csv", "overwrite the input"),
+        ("wine.csv --report wine.csv", "not an earlier report"),
         ("wine.csv --report other.csv", "ends in .html"),
         ("wine.csv --report absent/out.html", "folder that exists"),
     ],
@@ -150,6 +152,61 @@ def test_a_report_does_not_overwrite_the_input_under_another_name():
     before = Path("wine.csv").read_bytes()
     assert main(["verify", "wine.csv", "--report", "same.html"]) == 2
     assert Path("wine.csv").read_bytes() == before
+
+
+OLD_REPORT = (
+    '<!DOCTYPE html>\r\n<html lang="en"><head><meta charset="utf-8">\r\n'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">\r\n'
+    '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'">\r\n'
+    "<title>The Nyström proofs on t.csv</title>"
+).encode()
+REPORTING = ["verify", "points.npy", "--error", "50%", "--report", "out.html"]
+
+
+def test_only_an_earlier_report_is_replaced(capsys):
+    np.save("points.npy", WINE.X[:8])
+    notes, out = Path("notes.html"), Path("out.html")
+    notes.write_text("<title>My notes</title>")
+    out.symlink_to(notes)
+    assert main(REPORTING) == main([*REPORTING[:-1], "notes.html"]) == 2
+    assert notes.read_text() == "<title>My notes</title>"
+    notes.write_bytes(OLD_REPORT)  # as 0.1.0 began one, on Windows
+    notes.chmod(0o600)
+    assert main(REPORTING) == main(REPORTING) == 0
+    assert out.is_symlink() and b"points.npy" in notes.read_bytes()
+    assert notes.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_full_disk_leaves_the_earlier_report(monkeypatch, capsys):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    np.save("points.npy", WINE.X[:8])
+    Path("out.html").write_bytes(OLD_REPORT)
+    before = set(os.listdir())
+    monkeypatch.setattr(os, "fsync", full)
+    assert main(REPORTING) == 2 and "out.html: No space" in capsys.readouterr().err
+    assert Path("out.html").read_bytes() == OLD_REPORT and set(os.listdir()) == before
+
+
+def test_landmarks_count_the_rows_of_the_file(run, capsys):
+    Path("t.csv").write_text("x\n0\nNA\n1\n3\n7\n12\n")
+    result = run("t.csv --sigma 2 --r 2 --landmarks 2,5")
+    clean = run("points.npy --sigma 2 --r 2 --landmarks 1,4", [0, 1, 3, 7, 12])
+    assert result["landmarks"] == [2, 5] and result["quantities"] == clean["quantities"]
+    assert main(["verify", "t.csv", "--landmarks", "0,1"]) == 2
+    assert "row 1 is left out" in capsys.readouterr().err
+    assert main(["verify", "t.csv", "--missing", "refuse"]) == 2
+    assert "with `--ignore`, or those rows with `--missing drop`" in capsys.readouterr().err
+
+
+def test_verdicts_keep_their_meaning_in_a_cp1252_pipe(monkeypatch):
+    monkeypatch.setattr(Nystrom, "P_frobenius", 50.0)
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["verify", "wine.csv"]) == 1
+    out = pipe.buffer.getvalue().decode("cp1252")
+    assert "+ holds" in out and "x fails" in out and "sigma =" in out
+    assert "?" not in out.replace("? undecided", "")
 
 
 class Page(HTMLParser):
@@ -176,6 +233,8 @@ def test_the_report_is_self_contained_and_names_stay_text(run):
     answer = f"m = {result['sizes']['best']['m']}."
     for words in ("<script>$x^$", "<i>1", result["command"], result["sha256"], answer):
         assert words in page.text
+    assert result["command"].endswith("--report=out.html") and "辰" in page.text
+    assert result["sizes"]["code"] in page.text and "not the advice above" in page.text
 
 
 def test_an_answer_from_some_rows_is_tried_on_all(run, monkeypatch):

@@ -22,9 +22,10 @@ from kernelviz.data.files.arff import arff
 from kernelviz.data.files.options import SEPARATORS
 from kernelviz.data.files.selection import select
 from kernelviz.data.files.sheet import Sheet
-from kernelviz.inputs import InputError, as_choice
+from kernelviz.inputs import InputError, as_choice, require_bytes
 
 MAX_FILE_BYTES = 500 * 10**6
+PIECE_BYTES = 2**23
 
 _FORMATS = "CSV, TSV, .xlsx, .npy, LIBSVM or ARFF"
 _UNREAD = {".pkl", ".pickle", ".joblib", ".npz", ".parquet", ".json", ".jsonl", ".mat", ".h5"}
@@ -93,14 +94,17 @@ def _content(file: str | os.PathLike | tuple[str, bytes]) -> bytes:
 
 
 def _limited(stream: BinaryIO | gzip.GzipFile) -> bytes:
-    content = stream.read(MAX_FILE_BYTES + 1)
-    _require_size(len(content))
-    return content
+    content = io.BytesIO()
+    while piece := stream.read(PIECE_BYTES):
+        content.write(piece)
+        _require_size(content.tell())
+    return content.getvalue()
 
 
 def _require_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(f"the limit for a file, unpacked, is {MAX_FILE_BYTES / 1e6:g} MB.")
+    require_bytes("reading it would", size)
 
 
 def _parse(
@@ -119,6 +123,8 @@ def _parse(
         from kernelviz.data.files.spreadsheet import spreadsheet
 
         return spreadsheet(content, header, decimal)
+    # The text and two working copies. One emoji makes every character take 4 bytes.
+    require_bytes("reading it would", len(content) * (3 if content.isascii() else 9))
     encoding = encoding or _encoding(content)
     text = _text(content, encoding)
     start = text[:100_000]

@@ -12,7 +12,7 @@ import numpy as np
 
 from kernelviz.data.dataset import Note
 from kernelviz.data.files.sheet import Column, Sheet
-from kernelviz.inputs import InputError
+from kernelviz.inputs import InputError, require_bytes
 
 _QUOTED_OR_COMMENT = r"""(?<![^\s,{])(?:(['"])((?:\\.|[^\\\n])*?)\1|%.*)"""
 _FOREIGN = r"""[^\s -}]|['"]"""
@@ -23,6 +23,8 @@ _AWKWARD = re.compile(rf"[\s,%{{}}]|{_FOREIGN}")
 def arff(text: str) -> Sheet:
     from scipy.io.arff import ArffError, loadarff
 
+    rows, cells = text.count("\n"), sum(map(text.count, ",\t\n"))
+    require_bytes("reading it would", 8 * len(text) + 200 * rows + 50 * cells)
     lines = [line for line in map(str.strip, _TOKEN.sub(_masked, text).split("\n")) if line]
     start = next((k + 1 for k, line in enumerate(lines) if line.lower() == "@data"), None)
     if start is None or start == len(lines):
@@ -31,10 +33,10 @@ def arff(text: str) -> Sheet:
     width = sum(line.lower().startswith("@attribute") for line in head)
     body = [_row(line, number, width) for number, line in enumerate(lines[start:], 1)]
     try:
-        rows, about = loadarff(io.StringIO("\n".join(head + body)))
+        records, about = loadarff(io.StringIO("\n".join(head + body)))
     except (ArffError, ValueError, NotImplementedError, IndexError, csv.Error) as error:
         raise InputError(f"SciPy cannot read this ARFF file: {_unmasked(str(error))}") from None
-    columns = [_column(name, rows[name]) for name in about.names()]
+    columns = [_column(name, records[name]) for name in about.names()]
     return Sheet(columns, [Note("Read as ARFF.", "read")])
 
 

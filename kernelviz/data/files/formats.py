@@ -8,9 +8,10 @@ import numpy as np
 
 from kernelviz.data.dataset import Note
 from kernelviz.data.files.sheet import Column, Sheet
-from kernelviz.inputs import InputError, require_room
+from kernelviz.inputs import InputError, require_bytes, require_room
 
 MAX_COLUMNS = 100_000
+COPIES = 4  # the matrix as it is read, its features, and a study's own two
 
 
 def npy(content: bytes) -> Sheet:
@@ -34,6 +35,7 @@ def npy(content: bytes) -> Sheet:
 def libsvm(text: str) -> Sheet:
     from sklearn.datasets import load_svmlight_file
 
+    require_bytes("reading it would", len(text) + 30 * text.count(":"))
     try:
         X, y = load_svmlight_file(io.BytesIO(text.encode()))
     except (ValueError, OverflowError) as error:
@@ -57,6 +59,6 @@ def _typed(name: str, values: np.ndarray) -> Column:
 
 
 def _require_size(rows: int, columns: int) -> None:
-    require_room("the data", rows, columns)
+    require_room("the data", rows, columns, COPIES)
     if columns > MAX_COLUMNS:
         raise InputError(f"there are {columns:,} columns; the limit is {MAX_COLUMNS:,}.")

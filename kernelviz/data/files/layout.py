@@ -155,7 +155,8 @@ def _require_even(data: list[Row], width: int, numeric: list[int], how: str) -> 
                 f"line {row.line}, which starts with {quoted(row.cells[0])}, has "
                 f"{counted(len(row.cells), 'cell')}, but the table has {counted(width, 'column')}; "
                 "every row must have one value in each column."
-                + f" If this is not {how}, give `sep=`." * bool(how)
+                + f" If this is not {how}, give `sep=`."
+                * bool(how)
             )
 
 

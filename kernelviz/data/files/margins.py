@@ -63,7 +63,7 @@ def _sums_up(sheet: Sheet, row: int, above: np.ndarray) -> bool:
         total = values.sum()
         summaries = [total, total / len(values)] if named else [total]
         if any(abs(value - summary) <= ROUNDING * abs(summary) for summary in summaries):
-            agreeing, terms = agreeing + 1, terms + np.count_nonzero(values)
+            agreeing, terms = agreeing + 1, terms + int(np.count_nonzero(values))
         else:
             differing += 1
     return agreeing > 0 if named else agreeing > differing and terms >= FEWEST_TERMS

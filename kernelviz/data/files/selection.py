@@ -107,7 +107,7 @@ def _require_numbers(sheet: Sheet, column: Column) -> None:
     """Every cell is a number of moderate size, or is missing."""
     values = np.asarray(column.numbers)
     odd = ~(abs(values) <= MAX_MAGNITUDE)
-    bad = np.flatnonzero(odd & ~column.gaps()) if odd.any() else []
+    bad = np.flatnonzero(odd & ~column.gaps() if odd.any() else odd)
     if not len(bad):
         return
     row = int(bad[0])

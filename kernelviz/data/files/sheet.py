@@ -32,8 +32,8 @@ class Column:
 
     def gaps(self) -> np.ndarray:
         """Which cells are blank, or say that their value is missing."""
-        if self.cells is None:
-            return self.blanks()
+        if self.cells is None or (self.numbers is not None and np.isfinite(self.numbers).all()):
+            return np.isnan(np.asarray(self.numbers))
         words = set(self.cells)
         marks = {"?"} if self.declared else set(filter(is_missing, words))
         if words - marks == {"+"}:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from functools import partial
 
 import pandas as pd
 from python_calamine import CalamineError
@@ -10,9 +11,10 @@ from python_calamine import CalamineError
 from kernelviz.data.dataset import Note
 from kernelviz.data.files.sheet import Sheet
 from kernelviz.data.files.table import table
-from kernelviz.inputs import InputError, require_room
+from kernelviz.inputs import InputError, require_bytes, require_room
 from kernelviz.words import listed, quoted
 
+BYTE_COPIES = 8  # of a workbook, unpacked
 CELL_COPIES = 25  # a cell on its way from calamine to a table, in float64s
 
 
@@ -21,7 +23,8 @@ def spreadsheet(content: bytes, header: bool | None, decimal: str | None) -> She
         _require_room(content)
         with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
             names = [str(name) for name in book.sheet_names]
-            sheets = ((n, book.parse(n, header=None, dtype=object, na_filter=False)) for n in names)
+            read = partial(pd.read_excel, book, header=None, dtype=object, na_filter=False)
+            sheets = ((name, read(sheet_name=name)) for name in names)
             name, cells = next(((n, cells) for n, cells in sheets if cells.size), ("", None))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"the workbook is damaged, or has a password ({error}).") from None
@@ -42,10 +45,10 @@ def _require_room(content: bytes) -> None:
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(part.file_size for part in archive.infolist())
-        require_room("the workbook, unpacked,", unpacked, 1)
+        require_bytes("reading it would", BYTE_COPIES * unpacked)
         for name in archive.namelist():
             with archive.open(name) as part:
                 corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4000))
             if corner:
                 columns = sum((c - 64) * 26**k for k, c in enumerate(corner[1][::-1]))
-                require_room("a sheet", int(corner[2]), columns * CELL_COPIES)
+                require_room("a sheet", int(corner[2]), columns, CELL_COPIES)

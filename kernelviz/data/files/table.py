@@ -11,12 +11,12 @@ from kernelviz.data.dataset import Note
 from kernelviz.data.files import margins, numerals
 from kernelviz.data.files.layout import PADDING, Layout, find_layout
 from kernelviz.data.files.sheet import Column, Sheet
-from kernelviz.inputs import InputError, require_room
+from kernelviz.inputs import InputError, require_bytes
 
 # Before 3.1, pandas' usual converter keeps only a number's first 17 digits, zeros included.
 _OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _EXACTLY = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
-NUMBER_COPIES, TEXT_COPIES = 6, 18  # what a cell takes while pandas reads it, in float64s
+NUMBER_BYTES, TEXT_BYTES = 40, 130  # what a cell takes at most, beside its characters
 
 
 def table(
@@ -43,8 +43,8 @@ def table(
 
 def _columns(body: bytes, layout: Layout, as_text: bool) -> list[Column]:
     numbers = 0 if as_text else len(layout.numeric)
-    copies = NUMBER_COPIES * numbers + TEXT_COPIES * (layout.width - numbers)
-    require_room("the table", body.count(b"\n") + 1, copies)
+    row = NUMBER_BYTES * numbers + TEXT_BYTES * (layout.width - numbers)
+    require_bytes("reading it would", (body.count(b"\n") + 1) * row + 2 * len(body))
     try:
         frame = pd.read_csv(
             io.BytesIO(body),
