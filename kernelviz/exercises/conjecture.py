@@ -113,7 +113,7 @@ def _one_pass(x: Array, breaks: Breaks) -> Array:
 )
 def shrink(rng: Generator) -> Puzzle:
     """A claim that enough points have a small sum. One removal can make room for another."""
-    x, enough = rng.normal(size=rng.integers(7, 12)), rng.integers(3, 5)
+    x, enough = rng.normal(0.7, 1, size=rng.integers(9, 15)), rng.integers(3, 5)
     limit = x.sum() - rng.uniform(0.1, 1)
 
     def breaks(points: Array) -> bool:

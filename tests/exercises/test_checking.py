@@ -191,6 +191,11 @@ def test_features_in_the_wrong_shape_are_refused_though_their_products_are_right
     assert "transposed" in check(lambda *given: features(*given).T).message
 
 
+def test_a_square_result_that_is_transposed_is_called_so():
+    square = exercise({})(lambda rng: ({"X": (X := rng.normal(size=(3, 3)))}, X))
+    assert "transposed" in square.check(np.transpose).message
+
+
 def test_one_entry_that_differs_is_named():
     def spoiled(X):
         G = X @ X.T

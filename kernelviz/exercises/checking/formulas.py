@@ -126,8 +126,10 @@ def _compare(value: object, answer: object, name: str, rtol: float) -> None:
     room = 1e-9 if kind in "biu" else rtol * size_of(wanted) + 1e-12
     differs = ~np.isclose(got, wanted, rtol=0, atol=room, equal_nan=True)
     if differs.any():
+        if got.shape == got.T.shape and np.allclose(got.T, wanted, rtol=0, atol=room):
+            raise Mistake(f"{name} has the right shape, {got.shape}, but it is transposed.")
         at = tuple(np.argwhere(differs)[0].tolist())
-        mine, right = _apart(got[at], wanted[at], kind)
+        mine, right = _apart(got[at] + 0.0, wanted[at], kind)
         place = f" at {list(at)}" if at else ""
         raise Mistake(f"{name} is {mine}{place}; the answer is {right}.")
 
