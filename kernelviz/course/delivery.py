@@ -18,6 +18,7 @@ from kernelviz.course import edition
 from kernelviz.course.cells import Notebook, tagged
 from kernelviz.course.choice import number_of
 from kernelviz.inputs import InputError
+from kernelviz.saving import save
 
 RECORD = ".kernelviz-delivered"
 STUDENT_MARK = ".kernelviz-student-edition"
@@ -95,7 +96,7 @@ def _choice(folder: Path) -> list[Path]:
 def _deliver_student_edition(folder: Path, chosen: list[Path]) -> Iterator[str | None]:
     others = [lesson for lesson in course.lessons() if lesson not in chosen]
     numbers = " ".join(str(number_of(lesson)) for lesson in chosen) if others else ""
-    _replace(numbers.encode(), folder / STUDENT_MARK)
+    save(folder / STUDENT_MARK, numbers.encode())
     for lesson in chosen:
         notebook = nbformat.read(lesson, as_version=4)
         notes = edition.make_student_edition(notebook)
@@ -144,15 +145,10 @@ def _was_delivered(content: bytes, folder: Path) -> bool:
 
 
 def _write(content: bytes, target: Path) -> None:
-    _replace(content, target)
+    if target.is_symlink():  # what it points to, such as the lesson's source, is not ours
+        target.unlink()
+    save(target, content)
     _record(content, target.parent)
-
-
-def _replace(content: bytes, target: Path) -> None:
-    """Write by renaming, so that a full disk leaves no half lesson to be taken for a reader's."""
-    partial = target.with_name(f".{target.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(target)
 
 
 def _record(content: bytes, folder: Path) -> None:

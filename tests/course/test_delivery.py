@@ -79,6 +79,16 @@ def test_a_lesson_copied_by_hand_is_corrected_in_place(source, folder):
     assert contents(folder) == {NAME: "corrected"}
 
 
+def test_a_correction_is_not_written_through_a_link(source, folder, tmp_path):
+    folder.mkdir()
+    (folder / NAME).symlink_to(shutil.copy(source, tmp_path / "elsewhere"))
+    deliver(folder)
+    source.write_text("corrected")
+    deliver(folder)
+    assert contents(folder) == {NAME: "corrected"}
+    assert (tmp_path / "elsewhere").read_text() == "first"
+
+
 def test_no_history_loses_work_or_withholds_a_correction(source, folder):
     @settings(max_examples=60, deadline=None, derandomize=True)
     @given(st.lists(st.sampled_from(["edit first", "edit last", "correct", "forget"]), max_size=8))

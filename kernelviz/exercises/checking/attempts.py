@@ -29,7 +29,7 @@ Key = TypeVar("Key")  # what an answer is marked by: the right value, or a judge
 FIRST = 3  # these calls may print, and tell an untouched stub from an attempt
 
 
-class Trial(NamedTuple, Generic[Key]):
+class Call(NamedTuple, Generic[Key]):
     """One call: its arguments, what to mark it by, and what the student's function returned."""
 
     given: Given
@@ -61,19 +61,19 @@ class Exercise(ABC, Generic[Key]):
         return dict(self.draw(as_generator(seed))[0])
 
     @abstractmethod
-    def _mark(self, trials: Iterator[Trial[Key]], watchdog: Watchdog) -> Feedback:
-        """The verdict. Each trial is run only when it is asked for."""
+    def _mark(self, calls: Iterator[Call[Key]], watchdog: Watchdog) -> Feedback:
+        """The verdict. Each call is made only when it is asked for."""
 
     def _try(self, attempt: Function, rng: np.random.Generator) -> Feedback:
         if not callable(attempt):
             return Feedback(Outcome.WRONG, "Pass the function itself, with no brackets after it.")
         try:
             with Watchdog() as watchdog:
-                trials = self._run(attempt, rng, watchdog)
-                first = list(islice(trials, FIRST))
-                if all(is_blank(trial.value) for trial in first):
+                calls = self._run(attempt, rng, watchdog)
+                first = list(islice(calls, FIRST))
+                if all(is_blank(call.value) for call in first):
                     return Feedback(Outcome.UNTRIED, "Return your answer, and run the cell again.")
-                return self._mark(chain(first, trials), watchdog)
+                return self._mark(chain(first, calls), watchdog)
         except _Ended as ended:
             return ended.args[0]
         except (TooLong, TooSlow):
@@ -84,7 +84,7 @@ class Exercise(ABC, Generic[Key]):
 
     def _run(
         self, attempt: Function, rng: np.random.Generator, watchdog: Watchdog
-    ) -> Iterator[Trial[Key]]:
+    ) -> Iterator[Call[Key]]:
         for count in range(self.trials):
             given, key = self.draw(rng)
             try:
@@ -92,7 +92,7 @@ class Exercise(ABC, Generic[Key]):
                     value = watchdog.run(attempt, *copies(given))
             except (Exception, SystemExit, TooLong) as error:
                 raise _Ended(_on_failure(error, attempt, given)) from None
-            yield Trial(given, key, value)
+            yield Call(given, key, value)
 
 
 def _on_failure(error: BaseException, attempt: Function, given: Given) -> Feedback:

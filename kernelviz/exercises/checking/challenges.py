@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 import numpy as np
 
 from kernelviz.exercises.checking.answers import Mistake, parts
-from kernelviz.exercises.checking.attempts import Exercise, Function, Trial
+from kernelviz.exercises.checking.attempts import Call, Exercise, Function
 from kernelviz.exercises.checking.feedback import Feedback, Given, Outcome, describe_inputs
 from kernelviz.exercises.checking.watchdog import Watchdog
 
@@ -19,8 +19,8 @@ TRIALS = 10
 class Challenge(Exercise[Judge]):
     """See `challenge`."""
 
-    def _mark(self, trials: Iterator[Trial[Judge]], watchdog: Watchdog) -> Feedback:
-        for given, judge, value in trials:
+    def _mark(self, calls: Iterator[Call[Judge]], watchdog: Watchdog) -> Feedback:
+        for given, judge, value in calls:
             try:
                 finding = watchdog.run(_hear, judge, value)
             except Mistake as fault:

@@ -14,7 +14,7 @@ from kernelviz.exercises.checking.answers import (
     shaped,
     size_of,
 )
-from kernelviz.exercises.checking.attempts import Exercise, Function, Trial, copies
+from kernelviz.exercises.checking.attempts import Call, Exercise, Function, copies
 from kernelviz.exercises.checking.feedback import (
     Feedback,
     Given,
@@ -39,17 +39,17 @@ class Formula(Exercise[object]):
     shape: Callable[..., Shape] | None
     rtol: float
 
-    def _mark(self, trials: Iterator[Trial[object]], watchdog: Watchdog) -> Feedback:
-        for trial in trials:
+    def _mark(self, calls: Iterator[Call[object]], watchdog: Watchdog) -> Feedback:
+        for call in calls:
             try:
-                watchdog.run(self._examine, trial)
+                watchdog.run(self._examine, call)
             except Mistake as fault:
-                known = self._recognise(chain([trial], trials))
-                return Feedback(Outcome.WRONG, known or f"{fault}\n{describe_inputs(trial.given)}")
+                known = self._recognise(chain([call], calls))
+                return Feedback(Outcome.WRONG, known or f"{fault}\n{describe_inputs(call.given)}")
         return Feedback(Outcome.CORRECT, "Your function was right on every fresh input.")
 
-    def _examine(self, trial: Trial[object]) -> None:
-        given, answer, value = trial
+    def _examine(self, call: Call[object]) -> None:
+        given, answer, value = call
         if self.shape:
             shaped(value, "Your result", self.shape(*given.values()))
         name = "What the check computes from your result" if self.view else "Your result"
@@ -64,17 +64,17 @@ class Formula(Exercise[object]):
         except WRONG_FORM:
             raise Mistake(f"Your result, {describe(value)}, has the wrong form.") from None
 
-    def _recognise(self, trials: Iterator[Trial[object]]) -> str | None:
+    def _recognise(self, calls: Iterator[Call[object]]) -> str | None:
         """The message of the first mistake that gives the student's values."""
         suspects = list(self.mistakes)
-        for trial in islice(trials, TO_RECOGNISE):
-            suspects = [said for said in suspects if self._explains(self.mistakes[said], trial)]
+        for call in islice(calls, TO_RECOGNISE):
+            suspects = [said for said in suspects if self._explains(self.mistakes[said], call)]
             if not suspects:
                 return None
         return suspects[0]
 
-    def _explains(self, mistake: Function, trial: Trial[object]) -> bool:
-        given, _, value = trial
+    def _explains(self, mistake: Function, call: Call[object]) -> bool:
+        given, _, value = call
         try:
             with np.errstate(all="ignore"):
                 mistaken = mistake(*copies(given))
