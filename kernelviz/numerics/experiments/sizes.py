@@ -79,7 +79,8 @@ class Sizes:
         if best is None:
             return f"No method reached {goal} with the m tried; allow more error, or widen σ."
         if not self.sure(best):
-            return f"For {goal}, {METHOD_NAMES[best.method]} needs about m = {best.m:,} (not confirmed)."
+            name = METHOD_NAMES[best.method]
+            return f"For {goal}, {name} needs about m = {best.m:,} (not confirmed)."
         tried = self.rows == self.n or (best.method, best.m) in self.on_all_rows
         caveat = "" if tried else " This was not tried on all the rows."
         return f"For {goal}, use {METHOD_NAMES[best.method]}, with m = {best.m:,}.{caveat}"
