@@ -289,6 +289,7 @@ def test_a_fifth_of_the_rows_may_be_lost_unasked():
         with pytest.raises(kv.InputError, match=r"'b' \(1\).*`missing=\"drop\"`"):
             read(content, "y", missing=missing)
     assert read(worse, "y", missing="drop").X[:, 0].tolist() == [1, 3, 5]
+    assert len(read(table.replace("NA", "#DIV/0!")).X) == 4
     assert read(worse, ignore=["b", "y"]).rows is None
 
 

@@ -24,7 +24,7 @@ def arff(text: str) -> Sheet:
     from scipy.io.arff import ArffError, loadarff
 
     rows, cells = text.count("\n"), sum(map(text.count, ",\t\n"))
-    require_bytes("reading it would", 8 * len(text) + 200 * rows + 50 * cells)
+    require_bytes("reading it would", 8 * len(text) + 200 * rows + 60 * cells)
     lines = [line for line in map(str.strip, _TOKEN.sub(_masked, text).split("\n")) if line]
     start = next((k + 1 for k, line in enumerate(lines) if line.lower() == "@data"), None)
     if start is None or start == len(lines):

@@ -12,12 +12,13 @@ from kernelviz.data.dataset import Note
 from kernelviz.data.files.header import Row, find_header, is_title, only_words
 from kernelviz.data.files.numerals import looks_numeric, mostly_numeric
 from kernelviz.data.files.options import SEPARATORS
-from kernelviz.inputs import InputError
+from kernelviz.inputs import InputError, require_bytes
 from kernelviz.words import counted, listed, quoted
 
 HEAD_LINES = 200
 HEAD_CHARACTERS = 200_000  # of a wide table fewer lines are examined, but at least MIN_LINES
 MIN_LINES = 20
+HEAD_COPIES = 40  # of those lines, once they are cells
 SNIFFED_CHARACTERS = 64_000
 PADDING = " \t,;"  # a cell of nothing else is empty: resaving a file leaves such cells
 
@@ -41,6 +42,7 @@ def find_layout(
     text: str, header: bool | None, sep: str | None, decimal: str | None, what: str = ""
 ) -> Layout:
     lines = _head(text)
+    require_bytes("reading it would", HEAD_COPIES * sum(map(len, lines)))
     separator = sep or _sniffed(lines, decimal)
     rows = _rows(lines, separator)
     width, numeric = _shape(rows)

@@ -10,6 +10,7 @@ from kernelviz.inputs import Array
 from kernelviz.words import quoted
 
 MISSING = {"", "?", "-", "--", ".", "..", "–", "—", "na", "n/a", "nan", "null", "#n/a", "<na>"}
+MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # as a workbook has them
 
 
 @dataclass(eq=False)

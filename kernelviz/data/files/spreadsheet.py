@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 import zipfile
 from functools import partial
 
@@ -21,7 +22,11 @@ CELL_COPIES = 25  # a cell on its way from calamine to a table, in float64s
 def spreadsheet(content: bytes, header: bool | None, decimal: str | None) -> Sheet:
     try:
         _require_room(content)
-        with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
+        with (
+            pd.ExcelFile(io.BytesIO(content), engine="calamine") as book,
+            warnings.catch_warnings(),
+        ):
+            warnings.filterwarnings("ignore", ".*load_merged_cells")  # calamine's, meant for pandas
             names = [str(name) for name in book.sheet_names]
             read = partial(pd.read_excel, book, header=None, dtype=object, na_filter=False)
             sheets = ((name, read(sheet_name=name)) for name in names)
