@@ -211,10 +211,7 @@ class Errors:
             self._needs[method].show(sizes.needs(method, error) if tried else "–")
         answer = sizes.answer(error) if sizes else "Press Measure to try each method on this data."
         self._answer.show(answer)
-        again = (
-            "; the answer was tried on all" if sizes and sizes.error_on_all_rows is not None else ""
-        )
-        self._basis.show(textwrap.fill(f"Worst of {sizes.setting}{again}.", 44) if sizes else "")
+        self._basis.show(textwrap.fill(f"For {sizes.assumed}.", 44) if sizes else "")
         needs = "".join(f" {METHODS[m][0]}: m = {sizes.needs(m, error)}." for m in measured)
         return f"Each method's error against m, with a level line at the target. {answer}{needs}"
 
