@@ -11,6 +11,7 @@ from .numerics.approximation.kernels import Gaussian as Gaussian
 from .numerics.approximation.kernels import Laplacian as Laplacian
 from .numerics.approximation.kernels import Matern as Matern
 from .numerics.approximation.kernels import median_distance as median_distance
+from .numerics.approximation.leverage import Leverage as Leverage
 from .numerics.approximation.sample import Sample as Sample
 from .numerics.approximation.transformers import FourierFeatures as FourierFeatures
 from .numerics.approximation.transformers import NystromFeatures as NystromFeatures
@@ -27,5 +28,6 @@ from .numerics.learning.population import Population as Population
 from .numerics.learning.sinusoid import Sinusoid as Sinusoid
 from .numerics.perturbation.tilt import Perturbation as Perturbation
 from .proofs.ledger.verification import check as check
+from .proofs.ledger.verification import expectation as expectation
 from .proofs.ledger.verification import frequency as frequency
 from .proofs.ledger.verification import verify as verify

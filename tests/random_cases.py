@@ -51,7 +51,7 @@ def random_learning(seed, n):
     """Labels, a loss and λ, as keywords for `kv.verify`."""
     rng = np.random.default_rng([seed, 1])
     scale = 10 ** rng.uniform(-1, 1) if rng.random() < 0.5 else 1.0
-    loss = rng.choice([kv.Logistic, kv.Hinge, kv.Huber])(scale)
+    loss = rng.choice([kv.Logistic, kv.Hinge, kv.Huber, kv.Squared])(scale)
     y = rng.choice([-1.0, 1.0], n) if loss.classifies else rng.standard_normal(n)
     lam = 10 ** (rng.uniform(-8, 6) if rng.random() < 0.15 else rng.uniform(-3, 0))
     return {"y": y, "loss": loss, "lam": lam}

@@ -14,7 +14,7 @@ ROOT2 = 2**0.5
 
 
 def _sines(case: Quantities) -> Estimate:
-    return Estimate(np.linalg.norm(case.approx.A[case.r :]), case.skew)
+    return Estimate(np.linalg.norm(case.A[case.r :]), case.skew)
 
 
 def _next_hat(case: Quantities) -> Estimate:
@@ -55,7 +55,7 @@ def narrow_gap(case: Quantities) -> Obstacle | None:
 
 def _double_sines(case: Quantities) -> Estimate:
     """‖sin 2θ‖_F = 2‖A₂A₁ᵀ‖_F."""
-    A, r = case.approx.A, case.r
+    A, r = case.A, case.r
     return Estimate(2 * np.linalg.norm(A[r:] @ A[:r].T), 4 * case.skew)
 
 
@@ -73,7 +73,7 @@ def _sharp_bound(case: Quantities) -> Estimate | None:
 )
 def reflection(case: Quantities) -> Pair:
     """The difference is twice the two blocks of L_N that lead into and out of that subspace."""
-    A = case.approx.A
+    A = case.A
     moved = case.whole_spectrum[:, None] * A
     error = case.operator_noise + 2 * case.skew * operator_scale(case)
     block = Estimate(np.linalg.norm(moved - A @ (A.T @ moved)), error)

@@ -9,9 +9,10 @@ from kernelviz.numerics.learning.machine import Machine
 from kernelviz.numerics.linalg.symmetric import EPS
 from kernelviz.proofs import chain
 from kernelviz.proofs.ledger.checks import Sides, entries
-from kernelviz.proofs.ledger.claims import Hypothesis, Pair, claim
+from kernelviz.proofs.ledger.claims import Pair, claim
 from kernelviz.proofs.ledger.estimate import Estimate
-from kernelviz.proofs.subjects.learning import Learning, objective_scale, optimum
+from kernelviz.proofs.subjects.learning import Learning, objective_scale, optimum, steepest
+from kernelviz.proofs.subjects.quantities import of_case
 
 
 def _against_dual(machine: Machine, dual: Estimate) -> Pair:
@@ -28,10 +29,6 @@ def _dual(task: Learning, form: Estimate) -> Estimate:
 def _alpha_norm2(task: Learning) -> Estimate:
     norm2 = task.restricted.alpha @ task.restricted.alpha
     return Estimate(norm2, task.n * EPS * norm2)
-
-
-def _of_case(hypothesis: Hypothesis) -> Hypothesis:
-    return lambda task: hypothesis(task.case)
 
 
 @claim(
@@ -72,7 +69,7 @@ def lower(task: Learning) -> Pair:
 def conjugate(task: Learning) -> Sides:
     loss, y, z = task.labels.loss, task.labels.y, task.restricted.values
     alpha = loss.slope(z, y)
-    error = 32 * EPS * (1 + loss.C * float((abs(z) + abs(y)).max()))
+    error = 32 * EPS * (1 + steepest(task.labels, z) * float((abs(z) + abs(y)).max()))
     return entries(loss(z, y), alpha * z - loss.conjugate(alpha, y), error)
 
 
@@ -158,9 +155,9 @@ def alpha(task: Learning) -> Pair:
     "chain.objective",
     "The objective gap, bounded from Δ, h and λ_{r+1} alone",
     "ℒ(f*_m) − ℒ(f*_N) ≤ C²/(2λ) · (λ_{r+1}/N + 2p · max(p, √(λ_{r+1}/N)))",
-    given=[_of_case(hypothesis) for hypothesis in chain.ASSUMED],
+    given=[of_case(hypothesis) for hypothesis in chain.ASSUMED],
     scale=objective_scale,
 )
 def objective(task: Learning) -> Pair:
-    bound = chain.error_bound(task.case)
+    _, bound = task.C, chain.error_bound(task.case)
     return task.objective_gap, None if bound is None else task.bound(bound)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from kernelviz.inputs import Array
-from kernelviz.numerics.linalg.blocks import block_size, map_blocks
 from kernelviz.numerics.perturbation.tilt import tilted
 from kernelviz.proofs import lemma4
 from kernelviz.proofs.ledger.checks import Sides, entries
@@ -45,7 +44,7 @@ def lemma(case: Quantities) -> Pair:
     identity=True,
 )
 def expansion(case: Quantities) -> Sides:
-    return entries(case.approx.A.T @ case.approx.A, np.eye(case.r), case.skew)
+    return entries(case.A.T @ case.A, np.eye(case.r), case.skew)
 
 
 @claim(
@@ -57,7 +56,7 @@ def expansion(case: Quantities) -> Sides:
     scale=operator_scale,
 )
 def eigenvectors(case: Quantities) -> Sides:
-    A, error = case.approx.A, case.noise * (1 + (case.mu_hat[0] / case.mu_hat[-2]) ** 0.5)
+    A, error = case.A, case.noise * (1 + (case.mu_hat[0] / case.mu_hat[-2]) ** 0.5)
     return entries(case.perturbation.perturbed @ A, A * case.mu_hat[:-1], error)
 
 
@@ -70,16 +69,7 @@ def eigenvectors(case: Quantities) -> Sides:
     scale=_squared_scale,
 )
 def distance(case: Quantities) -> Pair:
-    sample, points = case.sample, case.approx.points
-    whole = np.vdot(sample.K, sample.K) if case.dense else sample.spectrum.frobenius2()
-
-    def squares(rows: slice) -> float:
-        K_b = sample.kernel.matrix(sample.X[rows], points)  # these sums cancel: keep every digit
-        return float(np.vdot(K_b, K_b))
-
-    cross = sum(map_blocks(squares, case.n, 4 * block_size(case.m), "Landmarks"))
-    by_kernel = whole / case.n**2 - 2 * cross / (case.n * case.m) + (case.approx.K_hat**2).mean()
-    return case.h**2, Estimate(by_kernel, 2 * case.noise * sample.peak)
+    return case.h**2, case.h2_by_kernel
 
 
 @claim(
@@ -91,9 +81,8 @@ def distance(case: Quantities) -> Pair:
 )
 def blocks(case: Quantities) -> Pair:
     pair = case.perturbation
-    return case.length(pair.E11) ** 2 + case.length(pair.E22) ** 2 + 2 * _gamma(
-        case
-    ) ** 2, case.h**2
+    diagonal = case.length(pair.E11) ** 2 + case.length(pair.E22) ** 2
+    return diagonal + 2 * _gamma(case) ** 2, case.h2_by_kernel
 
 
 @claim("lemma3.gamma", "The off-diagonal block is no larger than E", "γ ≤ h", scale=operator_scale)
@@ -186,7 +175,7 @@ def _formula(case: Quantities) -> Array:
     identity=True,
 )
 def basis_printed(case: Quantities) -> Pair:
-    A, formula = case.approx.A, _formula(case)
+    A, formula = case.A, _formula(case)
     aligned = A * np.copysign(1.0, np.einsum("ij,ij->j", A, formula))
     spacings = -np.diff([case.mu_hat, case.approx.frame.values[: case.r + 1]])
     swivel = 2 * case.r * case.noise / max(spacings.min(), case.noise)  # of single eigenvectors
@@ -201,6 +190,6 @@ def basis_printed(case: Quantities) -> Pair:
     identity=True,
 )
 def basis(case: Quantities) -> Pair:
-    A, formula = case.approx.A, _formula(case)
+    A, formula = case.A, _formula(case)
     left, _, right = np.linalg.svd(formula.T @ A)
     return Estimate(np.linalg.norm(A - formula @ left @ right), case.r * _angle_error(case)), 0.0

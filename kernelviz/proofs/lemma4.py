@@ -136,7 +136,11 @@ def invariant(pair: Perturbation) -> Sides:
     scale=_size,
 )
 def complement(pair: Perturbation) -> Sides:
-    return _invariance(pair, np.roll(tilted(-tangents(pair).T), pair.r, axis=0))
+    """With P = U tan(θ) Vᵀ, Φ̄′ is −V sin(θ) Uᵀ over I − U(1 − cos θ)Uᵀ."""
+    U, tan, Vt = np.linalg.svd(tangents(pair), full_matrices=False)
+    cos = 1 / np.hypot(1, tan)
+    above, below = -(Vt.T * (tan * cos)) @ U.T, np.eye(len(U)) - (U * (1 - cos)) @ U.T
+    return _invariance(pair, np.vstack([above, below]))
 
 
 def _invariance(pair: Perturbation, basis: Array) -> Sides:

@@ -75,8 +75,10 @@ def eigenfunctions(case: Quantities) -> Sides:
     scale=_value_scale,
 )
 def values(case: Quantities) -> Sides:
-    (K_b, Z), (w, c) = _both_ways(case), _fixed_function(case)
-    return entries(K_b @ c, Z @ w, w.sum() * _rounding(case)[0])
+    (K_b, Z), (w, _) = _both_ways(case), _fixed_function(case)
+    V_hat = case.approx.weights / np.linalg.norm(case.approx.weights, axis=0)
+    by_definition = K_b @ (V_hat @ (w / np.sqrt(case.approx.eigenvalues[:-1])))
+    return entries(by_definition, Z @ w, w.sum() * _rounding(case)[0])
 
 
 @claim("proposition2.orthonormal", "The φ̂ⱼ are orthonormal", "⟨φ̂ᵢ, φ̂ⱼ⟩ = δᵢⱼ", identity=True)

@@ -43,7 +43,11 @@ def moderate_lam(risk: Risk) -> Obstacle | None:
     return None
 
 
-ASSUMED = bounded, small_at_zero, small_epsilon, moderate_lam
+def bounded_slope(risk: Risk) -> None:
+    _ = risk.learning.C
+
+
+ASSUMED = bounded_slope, bounded, small_at_zero, small_epsilon, moderate_lam
 
 
 def _open(name: str, subject: Deviation, needed: float) -> Undecided:
@@ -158,7 +162,7 @@ def in_range(risk: Risk) -> Pair:
     "theorem2.lipschitz",
     "The gradient of ℓ̄ at either machine, with 2√λ where the appendix has √λ",
     "max ‖λf + ℓ′(f(x), y) κ(x,·)‖ ≤ L = 2√λ + C",
-    given=[bounded, small_at_zero],
+    given=[bounded_slope, bounded, small_at_zero],
 )
 def lipschitz(risk: Risk) -> Pair:
     draw, lam, whole = risk.draw, risk.lam, risk.population.sample
@@ -171,7 +175,7 @@ def lipschitz(risk: Risk) -> Pair:
         return squared**0.5 + Estimate(0.0, lam * machine.radius)
 
     both = steepest(draw.f_m, draw.restricted), steepest(draw.f_N, draw.full)
-    return maximum(*both), draw.lipschitz
+    return maximum(*both), risk.lipschitz
 
 
 @claim(
@@ -236,7 +240,7 @@ def by_lemma1(risk: Risk) -> Pair:
     scale=objective_scale,
 )
 def young(risk: Risk) -> Pair:
-    s, r = risk.epsilon * risk.draw.lipschitz / 2, risks.radius(risk)
+    s, r = risk.epsilon * risk.lipschitz / 2, risks.radius(risk)
     return 2 * s * r, risk.lam / 8 * r**2 + 8 * s**2 / risk.lam
 
 

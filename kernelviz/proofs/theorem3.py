@@ -20,7 +20,7 @@ WHOLE_ROWS = 2000  # up to here K is formed, for the steps that use all of its e
 
 def _both_families(case: Quantities) -> Array:
     """The coordinates of φ₁, …, φ_r, then of φ̂₁, …, φ̂_r. They span the range of ΔH."""
-    return np.hstack([np.eye(len(case.approx.A), case.r), case.approx.A])
+    return np.hstack([np.eye(len(case.A), case.r), case.A])
 
 
 def _coordinates(case: Quantities) -> Array:
@@ -39,7 +39,7 @@ def _coordinates(case: Quantities) -> Array:
     scale=matrix_scale,
 )
 def theorem(case: Quantities) -> Pair:
-    return Estimate(routes(case).norm, case.matrix_noise), case.n * case.operator_error
+    return Estimate(routes(case).norm, routes(case).error), case.n * case.operator_error
 
 
 @claim(
@@ -79,7 +79,7 @@ def square(case: Quantities) -> Pair:
     u = routes(case).attaining
     moved = _both_families(case) @ np.concatenate([u @ routes(case).U, -u @ case.approx.Z])
     length = float(case.n * case.approx.frame.values @ moved**2) ** 0.5
-    return Estimate(routes(case).norm, case.matrix_noise) ** 2, Estimate(
+    return Estimate(routes(case).norm, routes(case).error) ** 2, Estimate(
         length, case.matrix_noise
     ) ** 2
 

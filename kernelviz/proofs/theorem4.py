@@ -109,7 +109,7 @@ def theorem(case: Quantities) -> Pair:
     scale=operator_scale,
 )
 def positive_side(case: Quantities) -> Pair:
-    D, A = np.sqrt(case.approx.frame.values)[:, None], case.approx.A
+    D, A = np.sqrt(case.approx.frame.values)[:, None], case.A
     largest, _ = (Gram(D * np.eye(len(D), case.r)) - Gram(D * A)).extreme
     return case.operator_error, Estimate(largest, case.operator_noise)
 
@@ -122,7 +122,7 @@ def positive_side(case: Quantities) -> Pair:
     identity=True,
 )
 def blocks(case: Quantities) -> Sides:
-    A, found = case.approx.A, blocks_of(case)
+    A, found = case.A, blocks_of(case)
     return same(Gram(np.eye(len(A), case.r)) - Gram(A), found.B, case.skew + found.error)
 
 
@@ -136,7 +136,7 @@ def blocks(case: Quantities) -> Sides:
 )
 def quadratic(case: Quantities) -> Pair:
     largest = _operator(case, blocks_of(case).largest)
-    return Estimate(routes(case).norm / case.n, 2 * case.operator_noise), largest
+    return Estimate(routes(case).norm, 2 * routes(case).error) / case.n, largest
 
 
 @claim(

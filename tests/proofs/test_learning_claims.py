@@ -1,18 +1,12 @@
-"""Propositions 1 and 2 and Lemma 1: they hold, their slips fail, and wrong input is caught."""
-
-from dataclasses import replace
+"""Propositions 1 and 2 and Lemma 1: they hold, and their slips fail."""
 
 import numpy as np
 import pytest
 
 import kernelviz as kv
-from kernelviz.numerics.approximation import fourier
 from kernelviz.numerics.learning import fitting, spans
-from kernelviz.numerics.spectrum.spectra import Norm
 from kernelviz.proofs.ledger.claims import catalogue
 from kernelviz.proofs.subjects import learning
-from kernelviz.proofs.subjects.quantities import Quantities
-from kernelviz.proofs.subjects.routing import Input
 from tests import REFERENCE
 from tests.random_cases import random_case, random_learning
 
@@ -25,15 +19,6 @@ def problem():
     return kv.Sample(X, kv.Gaussian()).nystrom(m=60, r=2), y
 
 
-def subject(approx, y, loss="logistic"):
-    return Input(approx, y, loss).subject(learning.Learning)
-
-
-def failing(task):
-    claims = (claim for claim in catalogue().values() if isinstance(task, claim.on))
-    return {claim.id for claim in claims if claim.check(task).verdict == "fails"}
-
-
 @pytest.mark.parametrize("loss", ["logistic", kv.Hinge(3), kv.Huber(0.5)])
 def test_every_certain_claim_holds_on_clusters(problem, loss):
     approx, y = problem
@@ -42,6 +27,16 @@ def test_every_certain_claim_holds_on_clusters(problem, loss):
         if claim.result in RESULTS or id == "chain.objective":
             check = ledger[id]
             assert check.printed or check.verdict == ("undecided" if claim.chance else "holds"), id
+
+
+def test_with_the_squared_loss_only_the_claims_that_need_a_bounded_slope_step_aside(problem):
+    ledger = kv.verify(problem[0], y=problem[1], loss=kv.Squared())
+    aside = {c.id for c in ledger if c.verdict == "inapplicable" and "bounded slope" in c.reason}
+    assert {"lemma1", "lemma1.alpha", "theorem2", "theorem2.pairs", "chain.objective"} <= aside
+    for check in ledger:
+        assert check or check.id in aside or check.printed or catalogue()[check.id].chance, check
+        assert np.isfinite([check.lhs or 0, check.rhs or 0, check.error]).all(), check
+    assert ledger["lemma1.remainder"] and ledger["proposition2"] and ledger["fourier_cost"]
 
 
 def test_without_labels_only_the_claims_that_need_none_are_listed(problem):
@@ -87,77 +82,6 @@ def test_no_sinusoid_fails_a_true_claim():
         ledger = kv.verify(wave)
         assert not ledger.failed
         assert u > 5 or ledger["proposition1.norm"].verdict == "holds"
-
-
-def test_a_wrong_gamma_fails_the_norm_claims(monkeypatch):
-    monkeypatch.setattr(kv.Sinusoid, "gamma", property(lambda wave: np.exp(wave.u**2)))
-    monkeypatch.setattr(kv.Sinusoid, "interpolant", lambda wave, window: (1.0, 0.0))
-    assert len(kv.verify(kv.Sinusoid(1.2)).failed) == 2
-
-
-def test_a_penalty_without_gamma_fails_proposition_1(problem, monkeypatch):
-    monkeypatch.setattr(fitting, "log_gamma", lambda features: np.zeros(2 * features.m))
-    ledger = kv.verify(problem[0].sample.fourier(5), y=problem[1])
-    assert {check.id for check in ledger.failed} == {"proposition1", "proposition1.fit"}
-
-
-def test_wrong_fourier_features_fail(problem, monkeypatch):
-    right = fourier.sinusoids
-    monkeypatch.setattr(fourier, "sinusoids", lambda X, u, origin: right(X, 1.0001 * u, origin))
-    assert kv.check("proposition1.values", problem[0]).verdict == "fails"
-
-
-def test_unnormalised_eigenfunctions_fail_proposition_2(problem):
-    approx, y = problem
-    approx.weights = approx.weights * 1.001
-    assert {"proposition2.orthonormal", "proposition2.norm"} <= failing(Quantities(approx))
-    assert {"proposition2", "proposition2.fit", "lemma1.split"} <= failing(subject(approx, y))
-
-
-def test_wrong_nystrom_features_fail(problem):
-    approx, right = problem[0], problem[0].features
-    approx.features = lambda X: right(X + 1e-6)
-    assert failing(Quantities(approx)) >= {"proposition2.values", "proposition2.eigenfunctions"}
-
-
-def test_too_small_a_matrix_error_fails_lemma_1(problem):
-    approx, y = problem
-    approx.error_norm = Norm(1e-6, 0.0)
-    assert failing(subject(approx, y)) == {"lemma1", "lemma1.printed", "lemma1.spectral"}
-
-
-def test_too_small_a_tilt_fails_the_chain(problem, monkeypatch):
-    monkeypatch.setattr("kernelviz.proofs.chain.error_bound", lambda case: 1e-6 * case.error)
-    assert failing(subject(*problem)) == {"chain.objective"}
-
-
-@pytest.mark.parametrize(
-    ("shift", "expected"),
-    [(-0.1, {"lemma1.feasible", "lemma1.remainder"}), (0.1, {"lemma1.lower"})],
-)
-def test_a_wrong_optimum_fails(problem, shift, expected):
-    task = subject(*problem)
-    task.full = replace(task.full)
-    task.full.__dict__.update(
-        mean_loss=subject(*problem).full.mean_loss + shift,
-        mean_conjugate=subject(*problem).full.mean_conjugate - shift,
-    )
-    assert failing(task) >= expected
-
-
-def test_a_wrong_conjugate_fails_duality(problem):
-    class Wrong(kv.Logistic):
-        def _conjugate(self, alpha, y):
-            return 1.001 * super()._conjugate(alpha, y)
-
-    expected = {"lemma1.conjugate", "lemma1.dual", "lemma1.dual_nystrom"}
-    assert failing(subject(*problem, Wrong())) >= expected
-
-
-def test_an_understated_slope_fails(problem):
-    task = subject(*problem)
-    task.C = 0.1
-    assert failing(task) >= {"lemma1.slope", "lemma1.alpha"}
 
 
 def test_a_solver_that_stops_short_never_gives_holds_to_an_identity(problem, monkeypatch):

@@ -8,7 +8,7 @@ from pytest import approx as near
 from scipy.stats import binomtest
 
 import kernelviz as kv
-from kernelviz.proofs.ledger.checks import Sides, judge
+from kernelviz.proofs.ledger.checks import Sides, Verdict, judge
 from kernelviz.proofs.ledger.claims import RESULTS, catalogue
 from kernelviz.proofs.ledger.estimate import Estimate, maximum
 from kernelviz.proofs.ledger.frequency import Frequency
@@ -142,6 +142,26 @@ def test_a_wrong_request_says_what_is_allowed():
         kv.verify(approx)["lemma1"]
     with pytest.raises(ValueError, match="sample.nystrom"):
         kv.verify(SAMPLE)
+
+
+def test_only_a_check_that_holds_is_true():
+    ledger = kv.verify(SAMPLE.nystrom(landmarks=[10, 20, 30, 40, 70, 110], r=2), y=Y)
+    assert {check.verdict for check in ledger} == set(Verdict)
+    for check in ledger:
+        assert bool(check) == bool(check.verdict) == (check.verdict == "holds")
+
+
+def test_what_is_neither_true_nor_false_says_what_to_ask():
+    def draw(rng):
+        return SAMPLE.nystrom(30, 2, rng)
+
+    for found, ask in [
+        (kv.verify(draw(0)), "not ledger.failed"),
+        (kv.frequency("lemma3", draw, 2), "interval"),
+        (kv.expectation("chain.floor", draw, 2), "standard_error"),
+    ]:
+        with pytest.raises(kv.InputError, match=ask):
+            bool(found)
 
 
 def test_part_of_a_ledger_keeps_only_the_notes_that_bear_on_it():

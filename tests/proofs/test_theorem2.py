@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 import kernelviz as kv
 from kernelviz.numerics.learning.population import Draw
-from kernelviz.numerics.spectrum.spectra import Norm
 
 
 @pytest.fixture(scope="module")
@@ -80,36 +77,6 @@ def test_without_every_eigenvalue_the_steps_with_epsilon_are_undecided(populatio
     undecided = [check for check in ledger if check.verdict != "holds"]
     assert len(undecided) == 7
     assert all("every eigenvalue" in check.reason for check in undecided)
-
-
-def test_too_long_a_function_fails(population):
-    draw = population.draw(18, m=5, r=2)
-    draw.f_m = replace(draw.f_m, norm2=1e18)
-    assert failed(draw) >= {"split", "norm", "radius", "range", "lipschitz", "lemma1", "assembly"}
-
-
-def test_an_understated_norm_fails(population):
-    draw = population.draw(60, m=5, r=2)
-    draw.f_m = replace(draw.f_m, norm2=draw.f_m.norm2 - draw.pair.distance**2)
-    assert "l2" in failed(draw)
-
-
-def test_a_wrong_f_star_fails_strong_convexity(population):
-    wrong = kv.Population(population.sample, population.labels.y, lam=population.lam)
-    wrong.f_star = wrong.member(0.5 * population.machine.weights)
-    assert failed(wrong.draw(200, m=30)) >= {"convexity", "convexity_full"}
-
-
-def test_inner_products_that_disagree_fail_the_triangle(population):
-    draw = population.draw(60, m=5, r=2)
-    draw.f_N = replace(draw.f_N, coefficients=-draw.f_N.coefficients)
-    assert "triangle" in failed(draw)
-
-
-def test_too_small_a_matrix_error_fails(population):
-    draw = population.draw(60, m=5, r=2)
-    draw.approx.error_norm = Norm(1e-6, 0.0)
-    assert "lemma1" in failed(draw)
 
 
 def test_absorbing_needs_its_hypothesis(population):

@@ -1,6 +1,7 @@
 """The two sides of a claim, and the verdict on them."""
 
 import math
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -113,6 +114,15 @@ class Check(NamedTuple):
         floor = min(self.error, SMALL * self.scale)
         values = self.lhs, self.rhs, self.slack
         return [number(0.0 if v is not None and abs(v) <= floor else v) for v in values]
+
+
+def as_latex(formula: str) -> str | None:
+    """A formula with a backslash or a $…$ is LaTeX; it gets math mode unless it has its own."""
+    source = re.sub(r"(?<!\\)([%#])", r"\\\1", " ".join(formula.split()))
+    dollars = len(re.findall(r"(?<!\\)\$", source))
+    if dollars:
+        return None if dollars % 2 else source.replace("$$", "$")
+    return f"${{{source}}}$" if "\\" in formula else None
 
 
 def number(value: float | None, digits: int = 4) -> str:

@@ -41,6 +41,8 @@ RESULTS = {
     "theorem4": Result("Theorem 4", Uses.P),
     "chain": Result("The chain", Uses.K_R),
     "davis_kahan": Result("Davis–Kahan", Uses.P),
+    "no_gap": Result("No gap needed", Uses.LANDMARKS),
+    "fourier_cost": Result("The cost of Fourier features", Uses.KERNEL),
 }
 
 
@@ -79,6 +81,7 @@ class Claim:
     identity: bool = False
     chance: bool = False
     scale: Callable[[Any], float] | None = None
+    average: bool = False
 
     @property
     def result(self) -> str:
@@ -119,6 +122,8 @@ class Claim:
             return check
         met = "meets" if check.verdict == Verdict.HOLDS else "misses"
         reason = f"a matter of probability; this draw {met} it"
+        if self.average:
+            reason = "about the mean of many draws, which kv.expectation takes; these are one draw"
         return check._replace(verdict=Verdict.UNDECIDED, reason=reason)
 
     def _sides(self, subject: Any) -> Sides:
@@ -138,6 +143,8 @@ class Claim:
         size = max(abs(sides.lhs or 0.0), abs(sides.rhs or 0.0))
         if self.id.endswith(".printed") and not self.identity:
             return size
+        if sides is _NO_SIDES:
+            return 0.0
         return max(size, self.scale(subject) if self.scale else 1.0)
 
 
@@ -149,14 +156,15 @@ def claim(
     given: Sequence[Hypothesis] = (),
     identity: bool = False,
     chance: bool = False,
+    average: bool = False,
     scale: Callable[[Any], float] | None = None,
 ) -> Callable[[SidesOf], SidesOf]:
     """Enter a function `subject -> (lhs, rhs)` as the claim lhs ≤ rhs, or lhs = rhs if `identity`.
 
     The subject's type is read from the function's annotation. Each side is an `Estimate`, or None
     where it does not exist; arrays are compared by `checks.entries`. `given` lists the hypotheses,
-    `chance` marks a claim that holds only with some probability, and `scale` gives the size of the
-    problem in the units of the sides, if that is not 1.
+    `chance` marks a claim that holds only with some probability, and `average` one about the
+    means of its sides. `scale` gives the size of the problem in their units, if that is not 1.
     """
 
     def enter(compute: SidesOf) -> SidesOf:
@@ -170,7 +178,9 @@ def claim(
         if id in _CLAIMS:
             raise InputError(f"There is already a claim {id}, in {_CLAIMS[id].compute.__module__}.")
         on = next(iter(get_type_hints(compute).values()))
-        _CLAIMS[id] = Claim(id, statement, formula, on, compute, given, identity, chance, scale)
+        _CLAIMS[id] = Claim(
+            id, statement, formula, on, compute, given, identity, chance or average, scale, average
+        )
         return compute
 
     return enter

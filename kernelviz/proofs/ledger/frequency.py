@@ -1,7 +1,7 @@
 """A statement about chance, reported as how often it is met."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, NoReturn
 
 import numpy as np
@@ -58,5 +58,11 @@ class Frequency(NamedTuple):
 def over_draws(
     id: str, check: Callable[[np.random.Generator], Check], draws: int, seed: Seed
 ) -> Frequency:
-    draws, rng = as_count(draws, "draws", 1, MAX_DRAWS), as_generator(seed)
-    return Frequency.of(id, (check(rng) for _ in progress(range(draws), draws, "Draws")))
+    return Frequency.of(id, repeated(check, draws, seed))
+
+
+def repeated(
+    check: Callable[[np.random.Generator], Check], draws: int, seed: Seed, least: int = 1
+) -> Iterator[Check]:
+    draws, rng = as_count(draws, "draws", least, MAX_DRAWS), as_generator(seed)
+    return (check(rng) for _ in progress(range(draws), draws, "Draws"))

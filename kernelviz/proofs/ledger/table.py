@@ -9,11 +9,14 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from html import escape
 from itertools import groupby
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from kernelviz.inputs import InputError
-from kernelviz.proofs.ledger.checks import Check, NoTruthValue, Verdict
+from kernelviz.proofs.ledger.checks import Check, NoTruthValue, Verdict, as_latex
 from kernelviz.words import counted, listed, printable
+
+if TYPE_CHECKING:
+    import pandas
 
 _TINTS = {
     "holds": "#009e7322",
@@ -163,6 +166,25 @@ class Ledger:
             f"<tbody>{body}</tbody></table>{notes}</div>"
         )
 
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each check, indexed by id. A side that does not exist is NaN."""
+        import pandas
+
+        table = pandas.DataFrame(list(self), columns=list(Check._fields))
+        numbers = dict.fromkeys(("lhs", "rhs", "slack", "error", "scale"), float)
+        return table.astype(numbers).assign(verdict=[str(c.verdict) for c in self]).set_index("id")
+
+    def to_latex(self, *, document: bool = False) -> str:
+        """Tables of ids, formulas, sides and verdicts, which need amsmath and amssymb.
+
+        With `document`, a whole file for pdflatex.
+        """
+        from kernelviz.proofs.ledger import latex
+
+        body = latex.tables(self.checks)
+        whole = f"{latex.PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
+        return whole if document else body
+
     def _groups(self) -> Iterator[tuple[str, list[Check]]]:
         def title(check: Check) -> str:
             return self.titles.get(check.id.partition(".")[0], self.title)
@@ -185,19 +207,23 @@ def _cell(content: str, align: str, more: str = "", tag: str = "td") -> str:
     return f'<{tag} style="{_CELL}{align}{more}">{content}</{tag}>'
 
 
+def _formula(check: Check) -> str:
+    if source := as_latex(check.formula):
+        return f'<span class="tex2jax_process">{escape(source)}</span>'
+    return typeset(check.formula)
+
+
 def _failure(check: Check) -> str:
     lhs, rhs, _ = check.shown
     return (
         f'<span style="display:block;{_CELL}left;background:{_TINTS[check.verdict]}">'
-        f"<b>{check.verdict.marked}</b> <code>{escape(check.id)}</code> {typeset(check.formula)}: "
+        f"<b>{check.verdict.marked}</b> <code>{escape(check.id)}</code> {_formula(check)}: "
         f"left {lhs}, right {rhs}</span>"
     )
 
 
 def _html_row(check: Check) -> str:
-    claim = (
-        f"{typeset(check.statement)} <code>{escape(check.id)}</code><br>{typeset(check.formula)}"
-    )
+    claim = f"{typeset(check.statement)} <code>{escape(check.id)}</code><br>{_formula(check)}"
     verdict = f"<b>{check.verdict.marked}</b><br>{typeset(check.reason)}"
     numbers = "".join(_cell(text, "right", ";white-space:nowrap") for text in check.shown)
     tint = f";background:{_TINTS[check.verdict]}"
@@ -209,4 +235,4 @@ def typeset(formula: str) -> str:
     html = re.sub(
         r"_(?:\{(.+?)\}|(HS|\w))", lambda m: f"<sub>{m[1] or m[2]}</sub>", escape(formula)
     )
-    return re.sub(r"\^(?:\((.+?)\)|(.))", lambda m: f"<sup>{m[1] or m[2]}</sup>", html)
+    return re.sub(r"\^(?:\((.+?)\)|(&#?\w+;|.))", lambda m: f"<sup>{m[1] or m[2]}</sup>", html)

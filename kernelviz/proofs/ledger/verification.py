@@ -10,7 +10,8 @@ from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.learning.losses import Loss
 from kernelviz.proofs.ledger.checks import Check, Verdict
 from kernelviz.proofs.ledger.claims import RESULTS, Claim, catalogue, find
-from kernelviz.proofs.ledger.frequency import Frequency, over_draws
+from kernelviz.proofs.ledger.expectation import Expectation
+from kernelviz.proofs.ledger.frequency import Frequency, over_draws, repeated
 from kernelviz.proofs.ledger.notes import notes_on
 from kernelviz.proofs.ledger.table import Ledger
 from kernelviz.proofs.subjects.quantities import Quantities
@@ -72,17 +73,36 @@ def frequency(
     lam: float = 0.1,
 ) -> Frequency:
     """How often a claim is met by `make(rng)`, such as `lambda rng: sample.nystrom(50, 2, rng)`."""
-    claim = find(id)
+    return over_draws(id, _on_a_draw(find(id), make, y, loss, lam), draws, seed)
+
+
+def expectation(
+    id: str,
+    make: Callable[[np.random.Generator], Checkable],
+    draws: int = 200,
+    seed: Seed = 0,
+    *,
+    y: ArrayLike | None = None,
+    loss: Loss | str | None = None,
+    lam: float = 0.1,
+) -> Expectation:
+    """The mean of each side of a claim over draws of `make(rng)`, with its standard error."""
+    return Expectation.of(repeated(_on_a_draw(find(id), make, y, loss, lam), draws, seed, 2))
+
+
+def _on_a_draw(
+    claim: Claim,
+    make: Callable[[np.random.Generator], Checkable],
+    y: ArrayLike | None,
+    loss: Loss | str | None,
+    lam: float,
+) -> Callable[[np.random.Generator], Check]:
     if not callable(make):
         raise InputError(
             "make must be a function of a random generator, such as "
             f"lambda rng: sample.nystrom(50, 2, rng); got {type(make).__name__}."
         )
-
-    def one(rng: np.random.Generator) -> Check:
-        return claim.on_one_draw(Input(make(rng), y, loss, lam).subject_for(claim))
-
-    return over_draws(id, one, draws, seed)
+    return lambda rng: claim.on_one_draw(Input(make(rng), y, loss, lam).subject_for(claim))
 
 
 def _with_frequency(claim: Claim, subject: object) -> Check:
@@ -91,7 +111,7 @@ def _with_frequency(claim: Claim, subject: object) -> Check:
     repeats = claim.chance and found.verdict == Verdict.UNDECIDED
     if not (repeats and isinstance(subject, Quantities) and subject.draws):
         return found
-    repeated = over_draws(
+    often = over_draws(
         claim.id, lambda rng: claim.on_one_draw(subject.redraw(rng)), subject.draws, 0
     )
-    return found._replace(reason=f"a matter of probability: {repeated.summary}")
+    return found._replace(reason=f"a matter of probability: {often.summary}")

@@ -3,6 +3,7 @@
 A machine's objective is known to within its duality gap, and that is its error here.
 """
 
+import math
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.kernels import Gaussian
 from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning import products
 from kernelviz.numerics.learning.fitting import (
     expansion_rounding,
     fit_fourier,
@@ -19,6 +21,7 @@ from kernelviz.numerics.learning.fitting import (
     fit_nystrom,
 )
 from kernelviz.numerics.learning.labels import Labels
+from kernelviz.numerics.learning.losses import Loss
 from kernelviz.numerics.learning.machine import Machine
 from kernelviz.numerics.learning.pairs import FunctionPair
 from kernelviz.numerics.learning.population import Draw, Population
@@ -55,6 +58,24 @@ def disagreement(one: Machine, other: Machine, peak: float) -> Estimate:
     """λ/2 · mean (f(xᵢ) − g(xᵢ))². If both have the same minimiser, their gaps bound it."""
     difference = one.values - other.values
     return Estimate(one.lam / 2 * np.mean(difference**2), 2 * peak * (one.gap + other.gap))
+
+
+def slope_bound(loss: Loss) -> float:
+    """C. A claim that asks for it does not apply to a loss that has none."""
+    if math.isinf(loss.C):
+        raise Inapplicable(f"needs a bounded slope, |ℓ′| ≤ C, and the {loss.name} loss has none")
+    return loss.C
+
+
+def steepest(labels: Labels, values: Array) -> float:
+    """C, or where there is none the largest slope at these values: it scales their rounding."""
+    loss = labels.loss
+    return loss.C if math.isfinite(loss.C) else float(abs(loss.slope(values, labels.y)).max())
+
+
+def require_passes(n: int) -> None:
+    if n > MAX_ROWS:
+        raise Undecided(f"needs a pass over K, and the limit for that is {MAX_ROWS:,} points")
 
 
 def _require_trainable(n: int, columns: int) -> None:
@@ -105,16 +126,16 @@ class Learning:
 
     def __init__(self, case: Quantities, labels: Labels, lam: float) -> None:
         self.case, self.approx, self.labels, self.lam = case, case.approx, labels, lam
-        self.n, self.C = case.n, labels.loss.C
+        self.n = case.n
 
-    def require_passes(self) -> None:
-        if self.n > MAX_ROWS:
-            raise Undecided(f"needs a pass over K, and the limit for that is {MAX_ROWS:,} points")
+    @cached_property
+    def C(self) -> float:
+        return slope_bound(self.labels.loss)
 
     @cached_property
     def full(self) -> Machine:
         """f*_N."""
-        self.require_passes()
+        require_passes(self.n)
         return fit_kernel(self.case.sample, self.labels, self.lam)
 
     @cached_property
@@ -156,9 +177,10 @@ class Learning:
     @cached_property
     def whole_form(self) -> Estimate:
         """αᵀKα/(2λN²)."""
-        self.require_passes()
+        require_passes(self.n)
         sample, a = self.case.sample, self._dual_coefficients
-        return self.lam / 2 * Estimate(a @ sample.times(a), sample.rounding * abs(a).sum() ** 2)
+        rounding = products.times_rounding(sample, a) * abs(a).sum() ** 2
+        return self.lam / 2 * Estimate(a @ products.times(sample, a), rounding)
 
     @cached_property
     def kept_form(self) -> Estimate:
@@ -201,13 +223,19 @@ class Risk(Deviation):
 
     @property
     def draw(self) -> Draw:
-        self.learning.require_passes()
+        require_passes(self.learning.n)
         _require_trainable(self._draw.n, self._draw.approx.r)
         return self._draw
 
     @property
     def restricted(self) -> Machine:
         return self.draw.restricted
+
+    @property
+    def lipschitz(self) -> float:
+        """L = 2√λ + C."""
+        _ = self.learning.C
+        return self.draw.lipschitz
 
     @property
     def epsilon(self) -> float:
@@ -217,5 +245,5 @@ class Risk(Deviation):
 
     @property
     def pair(self) -> FunctionPair:
-        _ = self.epsilon
+        _ = self.learning.C, self.epsilon
         return self.draw.pair

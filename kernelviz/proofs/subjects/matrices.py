@@ -7,13 +7,14 @@ import numpy as np
 
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.features import expansion
-from kernelviz.numerics.linalg.symmetric import eigh, spectral_norm, triangular
-from kernelviz.numerics.spectrum.spectra import Complete, Partial, padded
+from kernelviz.numerics.linalg.symmetric import EPS, eigh, spectral_norm, top_eigenpairs, triangular
+from kernelviz.numerics.spectrum.spectra import Complete, Partial
 from kernelviz.proofs.ledger.checks import Sides, entries
 from kernelviz.proofs.ledger.claims import Undecided
-from kernelviz.proofs.subjects.quantities import Quantities
+from kernelviz.proofs.subjects.quantities import Quantities, matrix_scale
 
 PASS_ROWS = 20_000  # up to here one more pass over K is spent on a step
+CLOSE, INDISTINCT = 0.1, 1e-6  # of λ̂_r and of λ̂₁: nearer than this, eigenvectors may mix
 
 
 class Gram:
@@ -55,7 +56,7 @@ class Routes:
 
     def __init__(self, case: Quantities) -> None:
         self.approx, self.sample, self.r, self.dense = case.approx, case.sample, case.r, case.dense
-        self.noise, self.mu_hat, self._error = case.noise, case.mu_hat, case.matrix_noise
+        self.noise, self._error, self._scale = case.noise, case.matrix_noise, matrix_scale(case)
 
     @cached_property
     def U(self) -> Array:
@@ -66,16 +67,48 @@ class Routes:
     def K_r(self) -> Array | Gram:
         return self.sample.K_r(self.r) if self.dense else Gram(self.U)
 
-    @property
+    @cached_property
+    def _pseudo_inverse(self) -> tuple[Array, float]:
+        """W with K̂† = WWᵀ, from K̂ itself, and how far rounding may have turned its columns.
+
+        Only among eigenvalues too close to tell apart does it follow the approximation's choice.
+        """
+        K_hat, top, last = (
+            self.approx.K_hat,
+            self.approx.eigenvalues[0],
+            self.approx.eigenvalues[-2],
+        )
+        floor = last - CLOSE * last - INDISTINCT * top
+        apart = self.approx.eigenvalues[-1] < floor and self.r < self.approx.m
+        values, vectors = top_eigenpairs(K_hat, self.r + 1) if apart else eigh(K_hat)
+        kept = vectors[:, values >= floor]
+        chosen = self.approx.weights / np.linalg.norm(self.approx.weights, axis=0)
+        V = kept @ np.linalg.qr(kept.T @ chosen)[0]
+        inner, rotation = eigh(V.T @ K_hat @ V)
+        turn = 16 * EPS * top / (last - values[values < floor].max(initial=-np.inf))
+        return V @ rotation / np.sqrt(np.maximum(inner, last / 2)), float(turn)
+
+    @cached_property
+    def error(self) -> float:
+        """The error in K̂_r by this route."""
+        return self._error + 2 * self._pseudo_inverse[1] * self._scale
+
+    @cached_property
+    def Z(self) -> Array:
+        """K_b W, so that K_b K̂† K_bᵀ = ZZᵀ."""
+        against = self.sample.kernel.against(self.approx.points)
+        return expansion(self.sample.X, against, self._pseudo_inverse[0])
+
+    @cached_property
     def K_hat_r(self) -> Array | Gram:
-        return self.approx.K_hat_r if self.dense else Gram(self.approx.Z)
+        return self.Z @ self.Z.T if self.dense else Gram(self.Z)
 
     @cached_property
     def difference(self) -> Array | Gram:
         """K_r − K̂_r."""
         if self.dense:
-            return self.sample.K_r(self.r) - self.approx.K_hat_r
-        return Gram(self.U) - Gram(self.approx.Z)
+            return self.sample.K_r(self.r) - self.Z @ self.Z.T
+        return Gram(self.U) - Gram(self.Z)
 
     @cached_property
     def norm(self) -> float:
@@ -86,7 +119,7 @@ class Routes:
     @cached_property
     def attaining(self) -> Array:
         """The unit vector u that makes uᵀ(K_r − K̂_r)u largest."""
-        return (Gram(self.U) - Gram(self.approx.Z)).extreme[1]
+        return (Gram(self.U) - Gram(self.Z)).extreme[1]
 
     @cached_property
     def projected(self) -> tuple[Gram, float]:
@@ -108,19 +141,8 @@ class Routes:
         """⟨κ(xᵢ,·), Ĥ_r κ(xⱼ,·)⟩ and its error, from coordinates in the eigenfunctions."""
         spectrum, frame = self.sample.spectrum, self.approx.frame
         if not (frame.complete and isinstance(spectrum, Complete)):
-            return self._from_operator()
-        return Gram(spectrum.combine(self.approx.A)), self._error
-
-    def _from_operator(self) -> tuple[Gram, float]:
-        """With no coordinates for the data, take the φ̂ⱼ afresh, as eigenfunctions of L_m."""
-        separation = float(self.mu_hat[-2] - self.mu_hat[-1])
-        if separation <= self.noise:
-            raise Undecided("λ̂_r = λ̂_{r+1}, so a second route need not find the same K̂_r")
-        left, singular, _ = np.linalg.svd(self.approx.frame.landmarks, full_matrices=False)
-        weights = padded(left / np.maximum(singular, self.noise), self.r)
-        against = self.sample.kernel.against(self.approx.points)
-        error = self._error * (1 + float(self.mu_hat[-2]) / separation)
-        return Gram(expansion(self.sample.X, against, weights)), error
+            return Gram(self.approx.Z), self.error
+        return Gram(spectrum.combine(self.approx.A)), self.error
 
 
 _routes: WeakKeyDictionary[Quantities, Routes] = WeakKeyDictionary()

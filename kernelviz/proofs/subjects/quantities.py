@@ -5,12 +5,15 @@ Everything computed is exact for a kernel whose operators L_N and L_m are within
 of a claim use the same choice of eigenvectors, so the tie adds no error.
 """
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.linalg.blocks import block_size, map_blocks
 from kernelviz.numerics.perturbation.tilt import Perturbation
 from kernelviz.numerics.spectrum.spectra import padded
 from kernelviz.proofs.ledger.checks import number
@@ -20,6 +23,8 @@ from kernelviz.proofs.ledger.estimate import Estimate, maximum
 ENTRYWISE_ROWS = 1000  # up to here matrices are compared entrywise, and draws are repeated
 DRAWS = 50
 NO_P = "P does not exist: A₁ is singular"
+
+Found = TypeVar("Found")
 
 
 class Quantities:
@@ -40,6 +45,17 @@ class Quantities:
         """η, with a margin for the few operations that follow."""
         return 4 * self.approx.frame.noise
 
+    @property
+    def A(self) -> Array:
+        """A, with a row for each function of the frame: at r = N, λ_{r+1} = 0 needs one more."""
+        return padded(self.approx.A.T, len(self.approx.frame.values)).T
+
+    @property
+    def E(self) -> Array:
+        """E, likewise."""
+        k = len(self.approx.frame.values)
+        return padded(padded(self.approx.E, k).T, k).T
+
     @cached_property
     def mu_hat(self) -> Array:
         """L_m's eigenvalues λ̂ⱼ/m, up to r + 1."""
@@ -53,7 +69,7 @@ class Quantities:
     @cached_property
     def operator_noise(self) -> float:
         """The error in K̂_r/N. It grows if a φ̂ⱼ is far larger on the data than on landmarks."""
-        on_data = self.approx.frame.values @ self.approx.A**2
+        on_data = self.approx.frame.values @ self.A**2
         return self.noise * (1 + float((on_data / self.mu_hat[:-1]).sum()) ** 0.5) ** 2
 
     @property
@@ -80,6 +96,20 @@ class Quantities:
     def h(self) -> Estimate:
         return self.length(self.approx.hs_distance)
 
+    @cached_property
+    def h2_by_kernel(self) -> Estimate:
+        """h² from kernel values alone: mean K² − 2 mean K_b² + mean K̂²."""
+        sample, points = self.sample, self.approx.points
+        whole = np.vdot(sample.K, sample.K) if self.dense else sample.spectrum.frobenius2()
+
+        def squares(rows: slice) -> float:
+            K_b = sample.kernel.matrix(sample.X[rows], points)  # the sums cancel: keep every digit
+            return float(np.vdot(K_b, K_b))
+
+        cross = sum(map_blocks(squares, self.n, 4 * block_size(self.m), "Landmarks"))
+        value = whole / self.n**2 - 2 * cross / (self.n * self.m) + (self.approx.K_hat**2).mean()
+        return Estimate(value, 2 * self.noise * sample.peak)
+
     def length(self, value: float) -> Estimate:
         """h, or a block of E's share of it. Its square is what has an error of about η."""
         if value < 1e-4 * self.sample.peak and self._balanced:
@@ -102,7 +132,7 @@ class Quantities:
         """The rows of P that can be nonzero."""
         if self.approx.P is None:
             raise Inapplicable(NO_P)
-        return padded(self.approx.P.T, len(self.approx.A) - self.r).T
+        return padded(self.approx.P.T, len(self.A) - self.r).T
 
     @cached_property
     def P_frobenius(self) -> Estimate | None:
@@ -146,7 +176,16 @@ class Quantities:
     def perturbation(self) -> Perturbation:
         """L_N and L_m − L_N as the A and E of Lemma 4."""
         frame = self.approx.frame
-        return Perturbation.diagonal(frame.values, self.approx.E, self.r, self.noise, frame.outside)
+        return Perturbation.diagonal(frame.values, self.E, self.r, self.noise, frame.outside)
+
+
+class HasCase(Protocol):
+    case: Quantities
+
+
+def of_case(function: Callable[[Quantities], Found]) -> Callable[[HasCase], Found]:
+    """A hypothesis or a scale of an approximation, for a subject that holds one."""
+    return lambda subject: function(subject.case)
 
 
 def over(top: Estimate, bottom: Estimate) -> Estimate | None:

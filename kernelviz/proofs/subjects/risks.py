@@ -6,7 +6,7 @@ from kernelviz.numerics.learning.machine import Machine
 from kernelviz.numerics.learning.population import Member
 from kernelviz.numerics.linalg.symmetric import EPS
 from kernelviz.proofs.ledger.estimate import Estimate
-from kernelviz.proofs.subjects.learning import Risk, objective_scale
+from kernelviz.proofs.subjects.learning import Risk, objective_scale, steepest
 
 
 def norm2(f: Member) -> Estimate:
@@ -35,7 +35,7 @@ def true_radius(risk: Risk) -> Estimate:
 def loss_rounding(risk: Risk, f: Member) -> float:
     labels = risk.population.labels
     sizes = float((abs(f.values) + abs(labels.y)).max())
-    return labels.loss.C * (f.value_rounding + 8 * EPS * sizes)
+    return steepest(labels, f.values) * (f.value_rounding + 8 * EPS * sizes)
 
 
 def objective(risk: Risk, f: Member) -> Estimate:
@@ -53,7 +53,7 @@ def excess(risk: Risk, f: Member) -> Estimate:
 
 def excess_of_minimiser(risk: Risk, f: Member, machine: Machine) -> Estimate:
     """Λ of the minimiser that f stands for, which is within the machine's radius of it."""
-    slope = risk.lam * (f.norm + machine.radius) + risk.learning.C
+    slope = risk.lam * (f.norm + machine.radius) + steepest(risk.population.labels, f.values)
     return excess(risk, f) + Estimate(0.0, slope * machine.radius)
 
 

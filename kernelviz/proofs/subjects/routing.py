@@ -17,8 +17,10 @@ from kernelviz.numerics.learning.population import Draw
 from kernelviz.numerics.learning.sinusoid import Sinusoid
 from kernelviz.numerics.perturbation.tilt import Perturbation
 from kernelviz.proofs.ledger.claims import Claim
+from kernelviz.proofs.subjects.gapless import Gapless
 from kernelviz.proofs.subjects.learning import Deviation, Learning, Risk, WaveLearning, Waves
 from kernelviz.proofs.subjects.quantities import Quantities
+from kernelviz.proofs.subjects.rivalry import FourierCost
 
 Checkable = Nystrom | Fourier | Perturbation | Sinusoid | Draw | FunctionPair
 Subject = TypeVar("Subject")
@@ -89,6 +91,7 @@ def _risk_of_draw(draw: Draw, _: Input) -> Risk:
 
 SUBJECTS: dict[type, Route] = {
     Quantities: Route({Nystrom: lambda approx, _: Quantities(approx)}, "points"),
+    Gapless: Route({Nystrom: lambda _, i: Gapless(i.subject(Quantities))}, "points"),
     Perturbation: Route(
         {Nystrom: lambda _, i: i.subject(Quantities).perturbation, Perturbation: _itself}, "points"
     ),
@@ -106,6 +109,11 @@ SUBJECTS: dict[type, Route] = {
         dict.fromkeys(
             (Nystrom, Fourier), lambda _, i: WaveLearning(i.subject(Waves), i.labels, i.lam)
         ),
+        "labelled",
+        labelled=True,
+    ),
+    FourierCost: Route(
+        dict.fromkeys((Nystrom, Fourier), lambda _, i: FourierCost(i.subject(WaveLearning))),
         "labelled",
         labelled=True,
     ),
