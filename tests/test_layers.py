@@ -27,7 +27,7 @@ LIBRARIES = {
     "PIL": {"figures"},
     "ipywidgets": {"explorers"},
     "IPython": {"explorers"},
-    "pandas": {"data"},
+    "pandas": {"proofs", "data"},
     "mpmath": {"counterexamples"},
 }
 MODULES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))

@@ -28,7 +28,7 @@ _LEVELS = {"<sub>": "_", "<super>": "^"}
 _COMMANDS = {"_": "textsubscript", "^": "textsuperscript"}
 _LETTER = r"(.)([\u0300-\u036f]*)"
 _FORMULA = re.compile(
-    rf"([_^])(?:\{{(.+?)\}}|\((.+?)\)|(HS|\S))|([a-z]{{3,}}|\b(?:on|at|of|ln|tr)\b)|{_LETTER}"
+    rf"([_^])(?:\{{(.+?)\}}|\((.+?)\)|(HS|\S))|([A-Z]?[a-z]{{3,}}|\b(?:on|at|of|ln|tr)\b)|{_LETTER}"
 )
 
 
