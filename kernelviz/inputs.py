@@ -35,7 +35,10 @@ def frozen(array: np.ndarray) -> np.ndarray:
 
 def require_room(name: str, rows: int, columns: int, copies: float = 1) -> None:
     """Refuse a float64 matrix that is too large, where the work holds `copies` of it at once."""
-    size, what = 8 * rows * columns, f"{name} would be {rows:,} × {columns:,} and"
+    size = 8 * rows * columns
+    if copies * size < MODEST_BYTES:
+        return
+    what = f"{name} would be {rows:,} × {columns:,} and"
     if size > MAX_BYTES:
         raise InputError(
             f"{what} need {size / 1e9:,.1f} GB; the limit for one matrix is {MAX_BYTES / 1e9:g} GB."

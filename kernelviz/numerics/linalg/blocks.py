@@ -72,7 +72,7 @@ def map_blocks(work: Callable[[slice], T], n: int, size: int, label: str) -> Ite
     with blas().limit(limits=1):
         pool = ThreadPoolExecutor(threads)
         try:
-            yield from progress(_ahead(pool, work, blocks, threads + 1), len(blocks), label)
+            yield from progress(_ahead(pool, work, blocks, 4 * threads), len(blocks), label)
         finally:
             pool.shutdown(cancel_futures=True)
 

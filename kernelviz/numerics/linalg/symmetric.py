@@ -16,6 +16,7 @@ LARGE = 320  # from here Lanczos's method is worth trying
 ROWS_PER_PAIR = 30  # with fewer rows for each eigenpair, LAPACK beats iteration
 SIGN_ROWS = 256
 ROUGH = 1e-4  # a relative residual; the eigenvalue's error is as a rule far smaller
+APART = 1e-3  # eigenvalues that differ by a smaller share are treated as tied
 EIGH_COPIES = 4  # what LAPACK holds beside a matrix, to find all its eigenvectors
 
 
@@ -63,9 +64,9 @@ def spectral_norm(matrix: Array) -> float:
 def gram_distance(K: Array | Factored, Z: Array, *, rough: bool = False) -> float:
     """‖K − ZZᵀ‖₂. `rough` asks for four digits or so, which takes far fewer products."""
     n = len(Z)
-    if rough and n > 2 * SMALL:
-        times = _times(K)
-        if found := _lanczos(lambda v: times(v) - Z @ (v @ Z), n, 1, ROUGH):
+    if n > 2 * SMALL if rough else n >= LARGE and not isinstance(K, Factored):
+        times, approximate = _times(K), _times(Factored(Z))
+        if found := _lanczos(lambda v: times(v) - approximate(v), n, 1, ROUGH * rough):
             return abs(float(found[0][0]))
     if isinstance(K, Factored):
         F, columns = K.F, K.F.shape[1]
@@ -80,9 +81,10 @@ def gram_distance(K: Array | Factored, Z: Array, *, rough: bool = False) -> floa
 
 
 def _times(K: Array | Factored) -> Callable[[Array], Array]:
-    """v ↦ Kv. A symmetric product reads only half of K."""
+    """v ↦ Kv, by SciPy's BLAS: NumPy's has its own threads, which spin against ARPACK's."""
     if isinstance(K, Factored):
-        return lambda v: K.F @ (v @ K.F)
+        times = partial(scipy.linalg.blas.dgemv, 1.0, np.asfortranarray(K.F.T))
+        return lambda v: times(times(v), trans=1)
     return partial(scipy.linalg.blas.dsymv, 1.0, np.asfortranarray(K.T))
 
 
@@ -116,8 +118,8 @@ def untied_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array] | None:
     if not (found := _lanczos(times, n, count)):
         return None
     values, V = found
-    left = _lanczos(lambda v: times(v) - V @ (values * (v @ V)), n, 1, ROUGH)
-    return found if left and (1 + 2 * ROUGH) * abs(left[0][0]) < values[-1] else None
+    left = _lanczos(lambda v: times(v) - V @ (values * (v @ V)), n, 1, APART)
+    return found if left and (1 + 2 * APART) * abs(left[0][0]) < values[-1] else None
 
 
 def triangular(blocks: Iterable[Array]) -> Array:

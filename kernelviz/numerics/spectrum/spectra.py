@@ -17,7 +17,7 @@ from kernelviz.numerics.approximation.custom import require_semidefinite
 from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.kernels import Kernel
 from kernelviz.numerics.linalg import krylov
-from kernelviz.numerics.linalg.blocks import block_size, fill_rows, map_blocks, slices
+from kernelviz.numerics.linalg.blocks import block_size, fill_rows, map_blocks
 from kernelviz.numerics.linalg.krylov import Ritz
 from kernelviz.numerics.linalg.symmetric import (
     ROWS_PER_PAIR,
@@ -29,7 +29,7 @@ from kernelviz.numerics.linalg.symmetric import (
     triangular,
     untied_eigenpairs,
 )
-from kernelviz.numerics.spectrum.passes import TILE, one_pass
+from kernelviz.numerics.spectrum.passes import one_pass
 
 KRYLOV_TOLERANCE = 1e-11  # of ‖K‖_F
 KRYLOV_SPARE = 24
@@ -246,10 +246,8 @@ class Partial(Spectrum):
                 f"{LAST_RESORT_ROWS:,} points. Try a larger σ, or fewer points."
             )
         require_room("K", self.n, self.n)
-        K, against = np.empty((self.n, self.n)), self.kernel.against(self.X)
-        for rows in slices(0, self.n, TILE):
-            K[rows] = against(self.X[rows])
-        return K
+        n, against = self.n, self.kernel.against(self.X)
+        return fill_rows(lambda rows, out: np.copyto(out, against(self.X[rows])), n, n, n)
 
     @cached_property
     def _first_pass(self) -> tuple[Array, Array, float]:
