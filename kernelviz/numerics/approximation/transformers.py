@@ -11,13 +11,22 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from kernelviz.inputs import Array, InputError, Seed, as_choice, as_count, as_generator, as_points
+from kernelviz.inputs import (
+    Array,
+    InputError,
+    Seed,
+    as_choice,
+    as_count,
+    as_generator,
+    as_points,
+    require_room,
+)
 from kernelviz.numerics.approximation.features import sinusoids, triangular_expansion
 from kernelviz.numerics.approximation.fourier import MAX_FREQUENCIES, draw_frequencies, far_origin
 from kernelviz.numerics.approximation.kernels import Gaussian, Kernel, Stationary
 from kernelviz.numerics.approximation.landmarks import MAX_LANDMARKS, choose_landmarks
 from kernelviz.numerics.approximation.sample import Sample, as_kernel
-from kernelviz.numerics.spectrum.spectra import padded
+from kernelviz.numerics.linalg.cholesky import triangular_weights
 
 
 class _Features(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -95,11 +104,13 @@ class NystromFeatures(_Features):
         if m < wanted:
             message = f"n_components is {wanted:,}, but X has {m:,} rows: every row is a landmark."
             warnings.warn(message, stacklevel=2)
+        require_room("K̂", m, m, copies=5)
         kernel = as_kernel(self.kernel, X)
         rows, points = choose_landmarks(self.method, kernel, X, m, self._generator())
-        approx = Sample(points, kernel).nystrom(landmarks=np.arange(m))
-        self.kernel_, self.components_, self.component_indices_ = kernel, points, rows
-        self.weights_, self._n_features_out = padded(approx.rotated_weights, m), m
+        landmarks = Sample(points, kernel)  # which tests a user's own kernel
+        order, self.weights_ = triangular_weights(landmarks.K, m**0.5 * landmarks.rounding)
+        self.kernel_, self.components_, self._n_features_out = kernel, points[order], m
+        self.component_indices_ = None if rows is None else rows[order]
         return self
 
     def transform(self, X: ArrayLike) -> Array:

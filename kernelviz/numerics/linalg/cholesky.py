@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import scipy.linalg
 
 from kernelviz.inputs import Array, Rows, require_room
 from kernelviz.numerics.approximation.kernels import Kernel
-from kernelviz.numerics.linalg.blocks import progress
+from kernelviz.numerics.linalg.blocks import progress, threads_for
 
 SPENT = 1e-14  # a diagonal entry of R below this share of κ(x,x) is rounding
 
@@ -53,3 +54,16 @@ def pivoted_cholesky(
         residual[pivot] = 0.0
         pivots.append(pivot)
     return Factor(columns[: len(pivots)].T, np.array(pivots, np.intp), np.maximum(residual, 0))
+
+
+def triangular_weights(K: Array, floor: float) -> tuple[Rows, Array]:
+    """An order of K's rows, and W with WᵀKW = I in that order, zero above its diagonal.
+
+    W is square. Pivots below `floor` are not taken, and their rows and columns in W are zero.
+    """
+    with threads_for(len(K)):
+        U, pivots, rank, _ = scipy.linalg.lapack.dpstrf(K, tol=floor)
+        W = np.zeros(K.shape)
+        if rank:
+            W[:rank, :rank] = np.triu(scipy.linalg.lapack.dtrtri(U[:rank, :rank])[0])[::-1, ::-1]
+    return np.append(pivots[:rank][::-1], pivots[rank:]) - 1, W

@@ -93,3 +93,13 @@ def test_named_columns_and_bad_input(Features):
     for bad in {"n_components": 0}, {"kernel": "rbf"}, {"random_state": -1}:
         with pytest.raises(kv.InputError):
             Features(**bad).fit(X)
+
+
+@pytest.mark.parametrize("sigma", [0.01, 1.0, 30.0, 1e9])
+def test_landmarks_are_reproduced_however_singular_their_matrix(sigma):
+    kernel = kv.Gaussian(sigma=sigma)
+    fitted = kv.NystromFeatures(kernel, 200, random_state=0).fit(X)
+    Z, rows = fitted.transform(X), fitted.component_indices_
+    assert np.array_equal(fitted.components_, X[rows])
+    assert abs(Z[rows] @ Z[rows].T - kernel(X[rows])).max() < 1e-8
+    assert (Z * Z).sum(axis=1).max() < 1 + 1e-6
