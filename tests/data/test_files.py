@@ -109,6 +109,7 @@ SAME = {
     "Windows-1252": (("Récolte à 5 €\n" + CLEAN).encode("cp1252"), "read as Windows-1252"),
     "UTF-16": (CLEAN.replace(",", "\t").encode("utf-16"), "read as UTF-16"),
     "workbook": (workbook([["Harvest"], [], list(FRAME), *FRAME.to_numpy()]), "sheet 'Data'"),
+    "workbook of text": (workbook(line.split(";") for line in EUROPEAN.split()), "Commas are"),
     "ARFF quoted late": (ARFF.replace("5,white", "5,'white'"), "ARFF"),
     "ARFF comments": (ARFF.replace("red\n", "red % it's red\n  % indented\n"), "ARFF"),
     "ARFF padded": (ARFF.replace(",", " , ").replace("@", " @"), "ARFF"),

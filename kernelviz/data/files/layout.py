@@ -19,6 +19,7 @@ HEAD_LINES = 200
 HEAD_CHARACTERS = 200_000  # of a wide table fewer lines are examined, but at least MIN_LINES
 MIN_LINES = 20
 HEAD_COPIES = 40  # of those lines, once they are cells
+COLUMN_BYTES = 5000  # what pandas takes for a column, however short
 SNIFFED_CHARACTERS = 64_000
 PADDING = " \t,;"  # a cell of nothing else is empty: resaving a file leaves such cells
 
@@ -42,7 +43,8 @@ def find_layout(
     text: str, header: bool | None, sep: str | None, decimal: str | None, what: str = ""
 ) -> Layout:
     lines = _head(text)
-    require_bytes("reading it would", HEAD_COPIES * sum(map(len, lines)))
+    columns = max(line.count(mark) for line in lines for mark in SEPARATORS)
+    require_bytes("reading it would", HEAD_COPIES * sum(map(len, lines)) + COLUMN_BYTES * columns)
     separator = sep or _sniffed(lines, decimal)
     rows = _rows(lines, separator)
     width, numeric = _shape(rows)

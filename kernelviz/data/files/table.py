@@ -16,7 +16,6 @@ from kernelviz.inputs import InputError, require_bytes
 # Before 3.1, pandas' usual converter keeps only a number's first 17 digits, zeros included.
 _OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _EXACTLY = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
-COLUMN_BYTES = 5000
 NUMBER_BYTES, TEXT_BYTES = 40, 130  # what a cell takes at most, beside its characters
 
 
@@ -46,8 +45,7 @@ def _columns(body: bytes, layout: Layout, as_text: bool) -> list[Column]:
     gapped = any(mark in body for mark in (b"NA", b"N/A", b"NaN", b"nan", b"null", b"?"))
     numbers = 0 if as_text or gapped else len(layout.numeric)
     row = NUMBER_BYTES * numbers + TEXT_BYTES * (layout.width - numbers)
-    cells = (body.count(b"\n") + 1) * row + 2 * len(body)
-    require_bytes("reading it would", cells + COLUMN_BYTES * layout.width)
+    require_bytes("reading it would", (body.count(b"\n") + 1) * row + 2 * len(body))
     try:
         frame = pd.read_csv(
             io.BytesIO(body),
