@@ -15,7 +15,7 @@ import pytest
 
 import kernelviz as kv
 from kernelviz.cli import main, verify
-from kernelviz.numerics.approximation import landmarks
+from kernelviz.numerics.approximation import methods
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.experiments import sizing
 from kernelviz.numerics.learning import losses
@@ -90,7 +90,9 @@ def test_the_printed_command_repeats_the_run(run, options):
 
 
 def test_the_choices_offered_are_those_of_the_engine():
-    assert verify.METHODS == landmarks.METHODS and set(verify.LOSSES) == set(losses.ALL_LOSSES)
+    assert verify.METHODS == tuple(methods.LANDMARK_METHODS) and set(verify.LOSSES) == set(
+        losses.ALL_LOSSES
+    )
 
 
 def test_a_precomputed_matrix_gives_the_result_of_its_points(run):
