@@ -42,7 +42,7 @@ SYMBOLS = [
     ("φᵢ, φ̂ᵢ", "the eigenfunctions of L_N and of L_m"),
     ("H_r, Ĥ_r, ΔH", "the projections onto the first r of each, and their difference"),
     ("P, θ, p", "how far the one subspace tilts from the other, its angles, and 2h/(Δ − h)"),
-    ("A, E, γ, δ", "in Lemma 4: a matrix, a change to it, its coupling, and the gap that is left"),
+    ("M, E, γ, δ", "in Lemma 4: a matrix, a change to it, its coupling, and the gap that is left"),
 ]
 
 LEARNING_SYMBOLS = [
@@ -51,5 +51,7 @@ LEARNING_SYMBOLS = [
     ("f*_N, f*_m", "the predictors that minimise ℒ: with all of K, and with Nyström's features"),
     ("z_n, z_f, w", "a row's Nyström features, its Fourier features, and weights on them"),
     ("w∘γ", "in Proposition 1: those weights, each times a scale of its own"),
+    ("ℒ_Z, β", "the least ℒ on Fourier features, and a bound on the loss's curvature"),
+    ("S, eᵢ", "the part of their cost that averages to 0, and their change to prediction i"),
     ("Λ, ε, C₂", "in Theorem 2: the excess risk, a rate of learning, and a constant left open"),
 ]

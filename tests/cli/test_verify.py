@@ -90,9 +90,8 @@ def test_the_printed_command_repeats_the_run(run, options):
 
 
 def test_the_choices_offered_are_those_of_the_engine():
-    assert verify.METHODS == tuple(methods.LANDMARK_METHODS) and set(verify.LOSSES) == set(
-        losses.ALL_LOSSES
-    )
+    assert tuple(methods.LANDMARK_METHODS) == verify.METHODS
+    assert set(verify.LOSSES) == set(losses.ALL_LOSSES)
 
 
 def test_a_precomputed_matrix_gives_the_result_of_its_points(run):
