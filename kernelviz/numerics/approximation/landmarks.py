@@ -11,7 +11,7 @@ from kernelviz.numerics.linalg.cholesky import SPENT, Factor, pivoted_cholesky
 from kernelviz.numerics.linalg.symmetric import eigh
 
 MAX_LANDMARKS = 10_000
-METHODS = ("uniform", "rpcholesky", "leverage", "kmeans")
+LANDMARK_METHODS = ("uniform", "rpcholesky", "leverage", "kmeans")
 
 
 def choose_landmarks(
@@ -29,7 +29,7 @@ def choose_landmarks(
         scores = leverage_scores(kernel, X, m, rng)
         rows = rng.choice(len(X), m, replace=False, p=scores / scores.sum())
     else:
-        raise InputError(f"method must be one of {', '.join(METHODS)}; got {method!r}.")
+        raise InputError(f"method must be one of {', '.join(LANDMARK_METHODS)}; got {method!r}.")
     return rows, X[rows]
 
 

@@ -4,19 +4,10 @@ from kernelviz.inputs import Seed
 from kernelviz.numerics.approximation.custom import Precomputed
 from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.kernels import Laplacian, Stationary
+from kernelviz.numerics.approximation.landmarks import LANDMARK_METHODS
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 
-LANDMARK_METHODS = {
-    "uniform": "Nyström, uniform landmarks",
-    "rpcholesky": "Nyström, randomly pivoted Cholesky",
-    "leverage": "Nyström, leverage scores",
-    "kmeans": "Nyström, k-means",
-}
-NAMES = LANDMARK_METHODS | {
-    "fourier": "random Fourier features",
-    "orthogonal": "orthogonal Fourier features",
-}
 METHODS = (*LANDMARK_METHODS, "fourier", "orthogonal")
 
 
