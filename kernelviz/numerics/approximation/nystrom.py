@@ -82,11 +82,11 @@ class Nystrom:
         X_new = by_name(X_new, self.sample.columns)
         X, against = self.sample.kernel.at_new_points(X_new, self.points)
         if rotated:
-            return triangular_expansion(X, against, self.rotated_weights)
+            return triangular_expansion(X, against, self._rotated_weights)
         return expansion(X, against, self.weights)
 
     @cached_property
-    def rotated_weights(self) -> Array:
+    def _rotated_weights(self) -> Array:
         """`weights` times the orthogonal matrix that makes it zero above its diagonal."""
         with threads_for(self.m):
             return frozen(triangular([self.weights.T]).T)
@@ -114,23 +114,33 @@ class Nystrom:
 
     @cached_property
     def frame(self) -> Frame:
-        """The k functions φ₁, φ₂, … in which `A` and `E` are written."""
+        """The functions φ₁, φ₂, … in which `A` and `E` are written."""
         spectrum = self.sample.spectrum
         if self.landmarks is not None and isinstance(spectrum, Complete):
             return eigenframe(self.sample, spectrum, self.landmarks, self.r)
         return landmark_frame(self.sample, self.points, self.K_hat, self.r)
 
+    @property
+    def _k(self) -> int:
+        """The frame's size, less the zero function that stands for λ_{N+1}."""
+        beyond = 0 if self.landmarks is not None else self.m
+        return min(len(self.frame.values), self.sample.n + beyond)
+
     @cached_property
     def A(self) -> Array:
-        """Aᵢⱼ = ⟨φᵢ, φ̂ⱼ⟩, k × r. The rows past the rank k of K would be zero, and are left out."""
-        return frozen(self.frame.landmarks.T @ self.weights)
+        """Aᵢⱼ = ⟨φᵢ, φ̂ⱼ⟩, k × r with r ≤ k ≤ N. Rows k + 1 to N would be zero, and are left out.
+
+        k-means centres lie outside the span of the data, so with them k can reach N + m.
+        """
+        return frozen(self.frame.landmarks[:, : self._k].T @ self.weights)
 
     @cached_property
     def E(self) -> Array:
-        """Eᵢⱼ = ⟨φᵢ, (L_m − L_N) φⱼ⟩, k × k."""
-        E = self.frame.landmarks.T @ self.frame.landmarks
+        """Eᵢⱼ = ⟨φᵢ, (L_m − L_N) φⱼ⟩, k × k for the k of `A`."""
+        landmarks = self.frame.landmarks[:, : self._k]
+        E = landmarks.T @ landmarks
         E /= self.m
-        E.flat[:: len(E) + 1] -= self.frame.values
+        E.flat[:: len(E) + 1] -= self.frame.values[: self._k]
         return frozen(E)
 
     @cached_property
@@ -176,7 +186,7 @@ class Nystrom:
     @cached_property
     def operator_error(self) -> float:
         """‖L_N^½ ΔH L_N^½‖₂."""
-        root = np.sqrt(self.frame.values)[:, None]
+        root = np.sqrt(self.frame.values[: len(self.A)])[:, None]
         return gram_distance(Factored(root * np.eye(len(root), self.r)), root * self.A)
 
     @cached_property
@@ -192,8 +202,8 @@ class Nystrom:
         spectrum = self.sample.spectrum
         if self.landmarks is None or not isinstance(spectrum, Complete) or not self._frame_resolves:
             return spectrum.distance(self._features_of)
-        shadow = np.sqrt(self.frame.values)[:, None] * self.A
-        missed = gram_distance(np.diag(self.frame.values), shadow)
+        values = self.frame.values[: len(self.A)]
+        missed = gram_distance(np.diag(values), np.sqrt(values)[:, None] * self.A)
         return Norm(self.sample.n * missed, spectrum.remainder)
 
     @property

@@ -9,7 +9,7 @@ from kernelviz.numerics.linalg.symmetric import triangular
 
 def in_eigenbasis(approx: Nystrom) -> Array:
     """The matrix of L_N^½ ΔH L_N^½ in the basis φ₁, φ₂, …"""
-    root = np.sqrt(approx.frame.values)[:, None]
+    root = np.sqrt(approx.frame.values[: len(approx.A)])[:, None]
     exact, hat = root * np.eye(len(root), approx.r), root * approx.A
     return exact @ exact.T - hat @ hat.T
 

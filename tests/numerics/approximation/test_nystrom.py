@@ -9,7 +9,7 @@ from pytest import approx as near
 from sklearn.kernel_approximation import Nystroem
 
 import kernelviz as kv
-from kernelviz.numerics.approximation.landmarks import METHODS, leverage_scores
+from kernelviz.numerics.approximation.landmarks import LANDMARK_METHODS, leverage_scores
 from kernelviz.numerics.spectrum import choice, spectra
 from tests import REFERENCE, dense
 from tests.random_cases import random_case
@@ -81,7 +81,7 @@ def test_every_route_matches_the_dense_formulas(routed, r):
         assert getattr(approx, name) == near(value, rel=1e-7), name
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", LANDMARK_METHODS)
 def test_every_route_and_method_gives_a_sound_ledger(routed, method):
     approx = routed.nystrom(m=40, r=2, seed=0, method=method)
     ledger = kv.verify(approx)
@@ -147,3 +147,26 @@ def test_an_approximation_can_be_sent_to_another_process(routed):
     gap = approx.gap
     copy = pickle.loads(pickle.dumps(approx))
     assert (copy.sample.gap(2), copy.error) == near((gap, approx.error))
+
+
+@given(st.integers(1, 6), st.data(), st.sampled_from(["uniform", "kmeans"]), st.booleans())
+def test_the_shapes_of_A_E_and_P(n, data, method, own_kernel):
+    m = data.draw(st.integers(1, n))
+    r = data.draw(st.integers(1, m))
+    sample = kv.Sample(np.arange(n) ** 1.5, UNIT.matrix if own_kernel else UNIT)
+    approx = sample.nystrom(m, r, method=method)
+    k = len(approx.A)
+    assert (approx.A.shape, approx.E.shape) == ((k, r), (k, k))
+    assert np.allclose(approx.A.T @ approx.A, np.eye(r))
+    assert r <= k <= n + m
+    if method == "uniform":
+        assert k == n
+        assert approx.P is None or approx.P.shape == (n - r, r)
+        L_m = np.diag(sample.eigenvalues() / n) + approx.E
+        assert np.allclose(L_m @ approx.A, approx.A * approx.eigenvalues[:r] / m)
+
+
+def test_showing_a_high_rank_approximation_starts_no_spectrum():
+    sample = kv.Sample(np.random.default_rng(0).standard_normal((1200, 20)), UNIT)
+    assert repr(sample.nystrom(100)) == "Nyström approximation: N = 1,200, m = 100, r = 100"
+    assert "spectrum" not in vars(sample)
