@@ -1,5 +1,9 @@
 """Limits follow the memory that the process may use."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -58,3 +62,32 @@ def test_K_is_refused_under_a_hubs_limit(monkeypatch):
     monkeypatch.setenv("MEM_LIMIT", str(2 * GB))
     with pytest.raises(kv.InputError, match=r"2\.31 GB of memory; the limit here is 2\.0 GB"):
         kv.Sample(np.arange(17_000), kv.Gaussian()).K  # noqa: B018
+
+
+CAPPED = """
+import resource, numpy as np, kernelviz as kv
+sample = kv.Sample(np.linspace(0, 1, 10**6), kv.Gaussian())
+resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+for ask in (
+    lambda: sample.nystrom(300, method="rpcholesky"),
+    lambda: sample.nystrom(100, method="leverage"),
+    lambda: sample.nystrom(10_000),
+    lambda: sample.nystrom(300, 2).K_b,
+    lambda: sample.fourier(200).Z,
+    lambda: sample.eigenvectors(60),
+    lambda: kv.Sample(sample.X[:17_000], sample.kernel).K_r(2),
+):
+    try:
+        ask()
+    except kv.InputError as error:
+        print(error)
+print(sample.gap(1) > 0)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_under_a_real_cap_large_calls_are_refused_and_the_rest_work():
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each reserves address space
+    run = subprocess.run([sys.executable, "-c", CAPPED], capture_output=True, env=one_thread)
+    assert run.stdout.count(b"the limit here is 2.0 GB") == 7, run.stderr
+    assert run.stdout.split()[-1] == b"True"

@@ -1,0 +1,24 @@
+"""‖K − ZZᵀ‖₂ by each of its routes."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kernelviz.numerics.linalg.symmetric import ROUGH, Factored, gram_distance
+
+
+@settings(max_examples=25)
+@given(st.sampled_from([1, 7, 90, 330]), st.integers(1, 30), st.sampled_from([0, 0.1, 1, 3]))
+def test_the_distance_is_the_dense_one(n, columns, scale):
+    rng = np.random.default_rng(columns)
+    F, Z = rng.standard_normal((n, 12)), scale * rng.standard_normal((n, columns))
+    dense = np.linalg.norm(F @ F.T - Z @ Z.T, 2)
+    for K in F @ F.T, Factored(F):
+        assert gram_distance(K, Z) == pytest.approx(dense, rel=1e-12)
+        assert gram_distance(K, Z, rough=True) == pytest.approx(dense, rel=ROUGH)
+
+
+@pytest.mark.parametrize("rough", [False, True])
+def test_an_exact_approximation(rough):
+    assert gram_distance(np.eye(400), np.eye(400), rough=rough) == 0
