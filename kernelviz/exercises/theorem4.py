@@ -1,11 +1,74 @@
-"""Checks for lesson 09: the bound, read forwards and backwards, and two steps of its proof."""
+"""Checks for lesson 09: two steps of the proof, the bound both ways, and a counterexample."""
 
 import numpy as np
 from numpy.linalg import eigvalsh, norm, qr
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, indices, require
 from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.sample import Sample
+
+
+def _sine(tangent: float) -> float:
+    return tangent / np.hypot(1, tangent)
+
+
+def _projections_apart(P: Array) -> Array:
+    r = P.shape[1]
+    A = qr(np.vstack([np.eye(r), P]))[0]
+    return np.diag(np.arange(len(A)) < r) - A @ A.T
+
+
+@exercise(
+    mistakes={
+        "This is the tangent of the largest angle. The norm of B is its sine.": (
+            lambda P: norm(P, 2)
+        ),
+        "This is the squared sine, the norm of the top-left block alone.": (
+            lambda P: _sine(float(norm(P, 2))) ** 2
+        ),
+        "This starts from the Frobenius norm, NumPy's default. Ask for norm(P, 2).": (
+            lambda P: _sine(float(norm(P)))
+        ),
+        "This is the cosine of the largest angle, which is 1 when there is no tilt at all.": (
+            lambda P: 1 / np.hypot(1, norm(P, 2))
+        ),
+        "This is sine times cosine, from the cross block alone. The diagonal blocks add to it.": (
+            lambda P: norm(P, 2) / (1 + norm(P, 2) ** 2)
+        ),
+    }
+)
+def unweighted_norm(rng: Generator) -> Case:
+    """‖B‖₂, from the two projections themselves."""
+    P = rng.normal(scale=rng.uniform(0.05, 1), size=rng.integers(2, [9, 5]))
+    return {"P": P}, norm(_projections_apart(P), 2)
+
+
+@exercise(
+    mistakes={
+        "This is Step 6's own bound. It is valid, but no unit vector reaches it.": (
+            lambda top, bottom, cross: 2 * max(top, bottom, cross)
+        ),
+        "This sets s = t = 1, but s² + t² must be 1.": (
+            lambda top, bottom, cross: top + bottom + 2 * cross
+        ),
+        "This is the value at s = t, which is best only when top = bottom.": (
+            lambda top, bottom, cross: (top + bottom) / 2 + cross
+        ),
+        "This counts the cross term twice. Each corner of the matrix holds cross, not 2·cross.": (
+            lambda top, bottom, cross: eigvalsh([[top, 2 * cross], [2 * cross, bottom]])[-1]
+        ),
+        "This maximises the squares and the cross term apart. One s and t must serve for both.": (
+            lambda top, bottom, cross: max(top, bottom) + cross
+        ),
+    }
+)
+def sharper(rng: Generator) -> Case:
+    """The largest value of top·s² + bottom·t² + 2·cross·st on the unit circle."""
+    top, bottom, cross = rng.uniform(0.01, 0.2, 3)
+    largest = (top + bottom) / 2 + np.hypot((top - bottom) / 2, cross)
+    return {"top": top, "bottom": bottom, "cross": cross}, largest
 
 
 def _p(gap: float, h: float) -> float:
@@ -78,62 +141,34 @@ def largest_h(rng: Generator) -> Case:
     return {"gap": gap, "tail": tail, "target": _bound(_p(gap, h), tail**0.5)}, h
 
 
-def _sine(tangent: float) -> float:
-    return tangent / np.hypot(1, tangent)
+def _two_spots(distance: float, n: int, dropped: int) -> tuple[list[float], range]:
+    return [0.0] * n + [distance] * n, range(dropped, 2 * n)
 
 
-def _projections_apart(P: Array) -> Array:
-    r = P.shape[1]
-    A = qr(np.vstack([np.eye(r), P]))[0]
-    return np.diag(np.arange(len(A)) < r) - A @ A.T
-
-
-@exercise(
+@challenge(
     mistakes={
-        "This is the tangent of the largest angle. The norm of B is its sine.": (
-            lambda P: norm(P, 2)
-        ),
-        "This is the squared sine, the norm of the top-left block alone.": (
-            lambda P: _sine(float(norm(P, 2))) ** 2
-        ),
-        "This starts from the Frobenius norm, NumPy's default. Ask for norm(P, 2).": (
-            lambda P: _sine(float(norm(P)))
-        ),
-        "This is the cosine of the largest angle, which is 1 when there is no tilt at all.": (
-            lambda P: 1 / np.hypot(1, norm(P, 2))
-        ),
-        "This is sine times cosine, from the cross block alone. The diagonal blocks add to it.": (
-            lambda P: norm(P, 2) / (1 + norm(P, 2) ** 2)
-        ),
-    }
+        "times ‖P‖₂²": lambda factor: _two_spots(0.01, 20, 1),
+        "only": lambda factor: _two_spots(1, 200, 60),
+        "too small to trust": lambda factor: _two_spots(1, 200, 0),
+        "no gap": lambda factor: _two_spots(100, 200, 1),
+    },
+    trials=3,
 )
-def unweighted_norm(rng: Generator) -> Case:
-    """‖B‖₂, from the two projections themselves."""
-    P = rng.normal(scale=rng.uniform(0.05, 1), size=rng.integers(2, [9, 5]))
-    return {"P": P}, norm(_projections_apart(P), 2)
+def no_squaring(rng: Generator) -> Puzzle:
+    """Points and landmarks with a wide gap, whose error is many times ‖P‖₂²."""
+    factor = int(rng.integers(20, 60))
 
+    def judge(x_given: object, landmarks_given: object) -> str:
+        x = array(x_given, "The points", (None,))
+        require(len(x) >= 2, "Give at least two points.")
+        landmarks = indices(landmarks_given, "The landmarks", len(x))
+        approx = Sample(x, Gaussian(sigma=1.0)).nystrom(landmarks=landmarks, r=1)
+        gap, h = approx.gap, approx.hs_distance
+        require(gap > 3 * h + 1e-9, f"There is no gap to speak of: Δ = {gap:.3g}, h = {h:.3g}.")
+        error, tilt = approx.subspace_error / len(x), approx.P_spectral or 0.0
+        require(tilt > 1e-7, "The tilt is 0, or too small to trust. Unbalance the landmarks.")
+        ratio = error / tilt**2
+        require(ratio > factor, f"The error is only {ratio:.3g} times ‖P‖₂², and not {factor}.")
+        return f"The error, {error:.3g}, is {ratio:.0f} times ‖P‖₂²."
 
-@exercise(
-    mistakes={
-        "This is Step 6's own bound. It is valid, but no unit vector reaches it.": (
-            lambda top, bottom, cross: 2 * max(top, bottom, cross)
-        ),
-        "This sets s = t = 1, but s² + t² must be 1.": (
-            lambda top, bottom, cross: top + bottom + 2 * cross
-        ),
-        "This is the value at s = t, which is best only when top = bottom.": (
-            lambda top, bottom, cross: (top + bottom) / 2 + cross
-        ),
-        "This counts the cross term twice. Each corner of the matrix holds cross, not 2·cross.": (
-            lambda top, bottom, cross: eigvalsh([[top, 2 * cross], [2 * cross, bottom]])[-1]
-        ),
-        "This maximises the squares and the cross term apart. One s and t must serve for both.": (
-            lambda top, bottom, cross: max(top, bottom) + cross
-        ),
-    }
-)
-def sharper(rng: Generator) -> Case:
-    """The largest value of top·s² + bottom·t² + 2·cross·st on the unit circle."""
-    top, bottom, cross = rng.uniform(0.01, 0.2, 3)
-    largest = (top + bottom) / 2 + np.hypot((top - bottom) / 2, cross)
-    return {"top": top, "bottom": bottom, "cross": cross}, largest
+    return {"factor": factor}, judge
