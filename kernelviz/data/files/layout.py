@@ -63,8 +63,8 @@ def find_layout(
         raise InputError("there are no rows of data below the header.")
     names = None if named is None else _names(rows[named], data, width)
     _require_even(data, max(width, len(names or ())), numeric, "" if what else how)
-    if titles and names is None and sep is None and decimal is None:
-        _require_two_columns(titles[-1], data, separator)
+    if separator == "," and names is None and sep is None and decimal is None:
+        _require_uncut_numbers(lines, titles, data)
     where = "no header" if named is None else f"names in line {rows[named].line}"
     notes = [Note(f"Read as {what or how}, with {where}.", "read")]
     for place, skipped in (("above the table", titles), ("below the names", units)):
@@ -88,7 +88,10 @@ def _sniffed(lines: list[str], decimal: str | None) -> str:
     sample = "".join(line for line in lines if not line.startswith("#")).strip()
     sample = sample[-SNIFFED_CHARACTERS:]
     present = [sep for sep in SEPARATORS if sep in sample]
-    if "," in present and _commas_are_in_numbers(sample, decimal):
+    if "," in present and (
+        _commas_are_in_numbers(sample, decimal)
+        or any(_has_decimal_commas(lines, sep) for sep in present if sep not in ", ")
+    ):
         present.remove(",")
     shapes = {sep: _shape(_rows(lines, sep)) for sep in present}
     offered = [sep for sep, (width, numeric) in shapes.items() if width > 1 and numeric]
@@ -104,6 +107,17 @@ def _commas_are_in_numbers(sample: str, decimal: str | None) -> bool:
     first, last = sample.partition("\n")[0], sample.rpartition("\n")[2].split()
     within = all(looks_numeric(word) and word[-1] != "," for word in sample.split() if "," in word)
     return within and len(last) > 1 and ("," not in first or all(map(looks_numeric, last)))
+
+
+def _has_decimal_commas(lines: list[str], separator: str) -> bool:
+    """Whether this separator leaves a column of numbers such as 1,5 beside some other column."""
+    rows = _rows(lines, separator)
+    late, (width, numeric) = rows[len(rows) // 2 :], _shape(rows)
+    columns = zip(*(row.at(numeric) for row in late), strict=True)
+    return width > 1 and any(
+        all(map(looks_numeric, cells)) and max(cell.count(",") for cell in cells) == 1
+        for cells in columns
+    )
 
 
 def _rows(lines: list[str], separator: str) -> list[Row]:
@@ -164,11 +178,15 @@ def _require_even(data: list[Row], width: int, numeric: list[int], how: str) -> 
             )
 
 
-def _require_two_columns(title: Row, data: list[Row], separator: str) -> None:
-    """A name above rows like 1,5 may head one column with decimal commas."""
-    pairs = all(len(row.cells) == 2 and looks_numeric(",".join(row.cells)) for row in data)
-    if separator == "," and pairs and title.end + 1 == data[0].line:
-        raise InputError(
-            f"{quoted(','.join(data[0].cells))} in line {data[0].line} may be one number or two; "
-            'give `decimal=","` for one, or `decimal="."` for two.'
-        )
+def _require_uncut_numbers(lines: list[str], titles: list[Row], data: list[Row]) -> None:
+    """With no header to count the columns, commas may be cutting numbers such as 1,5 in two."""
+    line = f"line {data[0].line}, {quoted(lines[data[0].line - 1].strip())},"
+    if all(len(row.cells) == 2 and looks_numeric(",".join(row.cells)) for row in data):
+        named = titles and titles[-1].end + 1 == data[0].line
+        if named or any(re.fullmatch(r"0\d+", row.cells[1]) for row in data):
+            raise InputError(
+                f'{line} may hold one number or two; give `decimal=","` for one, or `decimal="."` '
+                "for two."
+            )
+    elif _has_decimal_commas(lines, " "):
+        raise InputError(f'{line} may be cut at commas or at spaces; give `sep=","` or `sep=" "`.')
