@@ -9,11 +9,13 @@ import scipy.linalg
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from kernelviz.inputs import Array, frozen, require_room
+from kernelviz.numerics.linalg.blocks import slices
 
 EPS = float(np.finfo(float).eps)
 SMALL = 40  # up to here a full decomposition is the quickest
 LARGE = 320  # from here Lanczos's method is worth trying
 ROWS_PER_PAIR = 30  # with fewer rows for each eigenpair, LAPACK beats iteration
+QR_ROWS = 20_000  # a taller matrix is factored in parts, so that it is never copied whole
 SIGN_ROWS = 256
 ROUGH = 1e-4  # a relative residual; the eigenvalue's error is as a rule far smaller
 APART = 1e-3  # eigenvalues that differ by a smaller share are treated as tied
@@ -71,7 +73,7 @@ def gram_distance(K: Array | Factored, Z: Array, *, rough: bool = False) -> floa
     if isinstance(K, Factored):
         F, columns = K.F, K.F.shape[1]
         if n > SMALL + columns + Z.shape[1]:
-            require_room("The factors of K − ZZᵀ", n, columns + Z.shape[1], copies=4)
+            require_room("The factors of K − ZZᵀ", n, columns + Z.shape[1])
             F, Z = np.hsplit(triangular([np.hstack([F, Z])]), [columns])
         require_room("K", len(F), len(F))
         K = F @ F.T
@@ -126,9 +128,10 @@ def triangular(blocks: Iterable[Array]) -> Array:
     """R of the QR decomposition of a tall matrix that comes in blocks of rows."""
     R: Array | None = None
     for block in blocks:
-        stacked: Array = block if R is None else np.vstack([R, block])
-        require_room("The matrix to factor", len(stacked), block.shape[1], copies=3)
-        R = np.asarray(np.linalg.qr(stacked, mode="r"))
+        for rows in slices(0, len(block), max(QR_ROWS, 8 * block.shape[1])):
+            stacked: Array = block[rows] if R is None else np.vstack([R, block[rows]])
+            require_room("The matrix to factor", len(stacked), block.shape[1], copies=3)
+            R = np.asarray(np.linalg.qr(stacked, mode="r"))
     assert R is not None
     return R
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kernelviz.numerics.linalg.symmetric import ROUGH, Factored, gram_distance
+from kernelviz.numerics.linalg.symmetric import QR_ROWS, ROUGH, Factored, gram_distance, triangular
 
 
 @settings(max_examples=25)
@@ -22,3 +22,9 @@ def test_the_distance_is_the_dense_one(n, columns, scale):
 @pytest.mark.parametrize("rough", [False, True])
 def test_an_exact_approximation(rough):
     assert gram_distance(np.eye(400), np.eye(400), rough=rough) == 0
+
+
+def test_a_matrix_that_is_factored_in_parts():
+    tall = np.random.default_rng(0).standard_normal((2 * QR_ROWS + 1, 3))
+    R = triangular([tall[:2], tall[2:]])
+    np.testing.assert_allclose(R.T @ R, tall.T @ tall, atol=1e-8)
