@@ -12,12 +12,12 @@ import numpy as np
 import kernelviz as kv
 from benchmarks.measure import header, row
 from kernelviz.counterexamples.found import Found
-from kernelviz.counterexamples.judges import DRAWS, judge_of, unsearchable
-from kernelviz.counterexamples.kernel_data.families import draw_points
+from kernelviz.counterexamples.judges import judge_of, unsearchable
 from kernelviz.counterexamples.kernel_data.points import Points
 from kernelviz.counterexamples.loop.budget import SEARCH_SHARE, Budget
 from kernelviz.counterexamples.loop.hunt import Hunt
 from kernelviz.proofs.ledger.claims import RESULTS, Claim, catalogue
+from kernelviz.proofs.subjects.routing import SUBJECTS
 
 SLIPS = "lemma1.printed", "lemma3.delta.printed", "lemma3.basis.printed"
 LOWERED = [  # a true bound, and the least rank r for which it is claimed
@@ -51,11 +51,15 @@ def timed(claim: object, seed: int, seconds: float, kind: type[Hunt] = Hunt) -> 
     return Found(hunt), budget.elapsed
 
 
+def refuted(found: Found) -> bool:
+    return found.applicable > 0 and found.violated
+
+
 def slips(_: argparse.Namespace) -> None:
     header("claim", "refuted in 10 s", "median", "slowest", "most points")
     for id in SLIPS:
         runs = [timed(id, seed, 10) for seed in range(10)]
-        times = [spent for found, spent in runs if found.violated]
+        times = [spent for found, spent in runs if refuted(found)]
         points = max(len(found.X) for found, _ in runs)
         row(id, f"{len(times)} of 10", f"{median(times):.1f} s", f"{max(times):.1f} s", points)
 
@@ -83,11 +87,11 @@ def lowered(_: argparse.Namespace, seeds: int = 3) -> None:
         row(
             f"{id}, r ≥ {rank}",
             f"{long.ratio:.4f}",
-            f"{sum(found.violated for found, _ in runs)} of {seeds}",
+            f"{sum(refuted(found) for found, _ in runs)} of {seeds}",
             f"{max(spent for _, spent in runs):.1f} s",
             max(len(found.X) for found, _ in runs),
-            f"{sum(found.violated for found in plain)} of {seeds}",
-            f"refuted in {spent:.1f} s" if patient.violated else "not refuted",
+            f"{sum(refuted(found) for found in plain)} of {seeds}",
+            f"refuted in {spent:.1f} s" if refuted(patient) else "not refuted",
         )
 
 
@@ -114,7 +118,7 @@ def ratios(_: argparse.Namespace) -> None:
     header("claim", "inequality", "largest ratio", "trials")
     for claim in catalogue().values():
         if not claim.identity and not unsearchable(claim):
-            trials = 3000 if DRAWS[claim.on] is draw_points else 1000  # training is slower
+            trials = 3000 if SUBJECTS[claim.on].cases == "points" else 1000  # training is slower
             found = kv.search(claim.id, trials=trials, keep_going=True, progress=False)
             row(f"`{claim.id}`", claim.formula.replace("|", r"\|"), f"{found.ratio:.3f}", trials)
 
@@ -129,7 +133,7 @@ def sweep(options: argparse.Namespace) -> None:
             found, _ = timed(id, 0, options.seconds / SEARCH_SHARE)
             if found.interrupted:
                 return
-            verdict = repr(found.code) if found.violated else "none"
+            verdict = repr(found.code) if refuted(found) else "none"
             done[id] = (
                 found.trials,
                 found.applicable,

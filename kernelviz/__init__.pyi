@@ -3,7 +3,9 @@ from . import datasets as datasets
 from . import exercises as exercises
 from . import explorers as explorers
 from . import figures as figures
+from . import spaces as spaces
 from .counterexamples import search as search
+from .counterexamples.own.proof import Proof as Proof
 from .data.files import read as read
 from .explorers import projector as projector
 from .inputs import InputError as InputError

@@ -18,6 +18,7 @@ MAY_IMPORT = {
     "explorers": {"kv", "data", "numerics", "proofs", "counterexamples", "figures", "course"},
     "cli": {"kv", "data", "numerics", "proofs", "counterexamples", "figures", "course"},
     "datasets": {"data"},
+    "spaces": {"counterexamples"},
     "__main__": {"cli"},
     **dict.fromkeys({"__init__", *BASE}, set()),
 }

@@ -27,6 +27,13 @@ SECTIONS = {
         "proofs.ledger.frequency:Frequency Perturbation Sinusoid"
     ),
     "Searching for counterexamples": "search counterexamples.found:Found",
+    "Checking your own proof": " ".join(
+        [
+            "Proof counterexamples.own.findings:Findings counterexamples.own.findings:Finding",
+            "counterexamples.own.audit:Odds",
+            *map("spaces.{}".format, kv.spaces.__all__),
+        ]
+    ),
     "Learning": (
         "fit numerics.learning.machine:Machine Logistic Hinge Huber Squared "
         "Population numerics.learning.population:Draw free_pair"
@@ -52,7 +59,7 @@ def entry(name: str) -> str:
 def sections() -> Iterator[str]:
     """Each section as reStructuredText. A public name that none lists goes in the last."""
     listed = {title: names.split() for title, names in SECTIONS.items()}
-    placed = {"datasets"}.union(*listed.values())
+    placed = {"datasets", "spaces"}.union(*listed.values())
     listed["Other names"] = [name for name in kv.__all__ if name not in placed]
     for title, names in listed.items():
         yield "\n".join([title, "-" * len(title), "", *map(entry, names)])

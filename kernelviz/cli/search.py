@@ -3,7 +3,7 @@
 import argparse
 import json
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kernelviz.cli import INTERRUPTED
 
@@ -17,7 +17,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         help="look for a counterexample to a claim",
         description="Look for data, landmarks, σ and r on which the claim ID fails. Ctrl-C prints "
         "the best case so far.",
-        epilog="Exit code: 0; 1 if a claim fails (.printed ones aside); 2 for bad input.",
+        epilog="Exit code: 0; 1 if a claim fails (.printed ones aside); 2 for bad input, or if "
+        "no case applied.",
     )
     add = parser.add_argument
     add("id", metavar="ID", help="such as lemma3; `kernelviz claims` lists them")
@@ -41,7 +42,10 @@ def run(args: argparse.Namespace) -> int:
     return int(found.violated and not args.id.endswith(".printed"))
 
 
-def _as_json(found: "Found") -> dict[str, Any]:
-    fields = {k: v for k, v in vars(found).items() if not k.startswith("_") and k != "approx"}
-    loss = found.loss and {"name": found.loss.name, "scale": found.loss.scale}
-    return fields | {"loss": loss, "ratio": found.ratio if math.isfinite(found.ratio) else None}
+def _as_json(found: "Found") -> dict[str, object]:
+    names = "claim interrupted trials applicable false_alarms lhs rhs residual X sigma landmarks r"
+    return {name: getattr(found, name) for name in [*names.split(), "y", "lam", "code"]} | {
+        "violated": found.violated if found.applicable else None,
+        "loss": found.loss and {"name": found.loss.name, "scale": found.loss.scale},
+        "ratio": found.ratio if math.isfinite(found.ratio) else None,
+    }

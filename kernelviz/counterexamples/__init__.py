@@ -1,20 +1,19 @@
 """Try to break a claim: `search` looks for the data on which lhs/rhs is largest."""
 
-from collections.abc import Callable
-from typing import Any
-
 from kernelviz.counterexamples.found import Found
-from kernelviz.counterexamples.judges import ConjectureError, judge_of
+from kernelviz.counterexamples.judges import Conjecture, judge_of
 from kernelviz.counterexamples.kernel_data.points import MAX_POINTS
 from kernelviz.counterexamples.loop.budget import Budget
+from kernelviz.counterexamples.loop.case import ConjectureError
 from kernelviz.counterexamples.loop.hunt import Hunt
+from kernelviz.counterexamples.searched import NothingTested
 from kernelviz.inputs import Seed, as_count, as_generator
 
-__all__ = ["ConjectureError", "Found", "search"]
+__all__ = ["ConjectureError", "Found", "NothingTested", "search"]
 
 
 def search(
-    claim: str | Callable[..., Any],
+    claim: str | Conjecture,
     seed: Seed = 0,
     seconds: float | None = None,
     *,

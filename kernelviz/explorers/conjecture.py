@@ -10,7 +10,7 @@ from kernelviz.counterexamples import Found
 from kernelviz.explorers.machinery.controls import Choice, LogSlider, Slider
 from kernelviz.explorers.machinery.core import Explorer, explorer
 from kernelviz.figures import conjecture as figures
-from kernelviz.inputs import Array, InputError
+from kernelviz.inputs import Array, InputError, Rows
 
 STOPS = 49  # places at which the curves are computed
 MARGIN = 3.0  # how far a point may go beyond the others, in units of σ
@@ -21,15 +21,17 @@ def mend(found: Found | None = None) -> Explorer:
     """The case that `kv.search` found, by default for `lemma3.delta.printed`, with the excess
     of its claim as some of the points slide along the first axis."""
     case = _with_points(found)
-    groups, home = _groups(case), case.X[:, 0]
-    window = home.min() - MARGIN * case.sigma, home.max() + MARGIN * case.sigma
+    assert case.X is not None and case.sigma is not None and case.landmarks is not None
+    points, width = case.X, case.sigma
+    groups, home = _groups(points, case.landmarks), points[:, 0]
+    window = home.min() - MARGIN * width, home.max() + MARGIN * width
     places = np.linspace(*window, STOPS)
 
     def start(moving: str) -> float:
         return float(home[groups[moving][0]])
 
     def placed(moving: str, place: float) -> Array:
-        X = case.X.copy()
+        X = points.copy()
         X[groups[moving], 0] = place
         return X
 
@@ -37,7 +39,7 @@ def mend(found: Found | None = None) -> Explorer:
     def along(moving: str, sigma: float) -> list[Any]:
         return [case.at(placed(moving, place), sigma) for place in places]
 
-    opening = along(next(iter(groups)), case.sigma)
+    opening = along(next(iter(groups)), width)
     reach = max(
         (abs(m.excess) for m in opening if m and m.error < abs(m.excess) < np.inf), default=1
     )
@@ -45,12 +47,12 @@ def mend(found: Found | None = None) -> Explorer:
     def compute(moving: str, shift: float, sigma: float) -> dict[str, Any]:
         place = start(moving) + shift
         X = placed(moving, place)
-        here = {"X": X, "rows": groups[moving], "place": place, "measure": case.at(X, sigma)}
+        here = {"X": X, "rows": groups[moving], "place": place, "balance": case.at(X, sigma)}
         return here | {
             "found": case,
             "reach": reach,
             "places": places,
-            "measures": along(moving, sigma),
+            "balances": along(moving, sigma),
         }
 
     controls = {
@@ -62,10 +64,10 @@ def mend(found: Found | None = None) -> Explorer:
             0.0,
             step=0.05,
         ),
-        "sigma": LogSlider("σ", case.sigma / 10, case.sigma * 10, case.sigma, step=0.05),
+        "sigma": LogSlider("σ", width / 10, width * 10, width, step=0.05),
     }
     halfway = round(float(home.min() - home.max()) / 2, 1)
-    presets = {"Halfway in": {"shift": halfway}, "Wide kernel": {"sigma": 3 * case.sigma}}
+    presets = {"Halfway in": {"shift": halfway}, "Wide kernel": {"sigma": 3 * width}}
     return Explorer(figures.mend, compute, controls, presets)
 
 
@@ -77,14 +79,14 @@ def _with_points(found: Any) -> Found:
     return found
 
 
-def _groups(found: Found) -> dict[str, list[int]]:
+def _groups(X: Array, landmarks: Rows) -> dict[str, list[int]]:
     """The rows that can move, by name, from the right: each stack, and one of each kind in it."""
     groups = {}
-    for site in np.unique(found.X, axis=0)[::-1]:
-        rows = np.flatnonzero((site == found.X).all(axis=1)).tolist()
+    for site in np.unique(X, axis=0)[::-1]:
+        rows = np.flatnonzero((site == X).all(axis=1)).tolist()
         where = ", ".join(f"{x:g}" for x in site)
         groups[f"the {'point' if len(rows) == 1 else f'{len(rows)} points'} at {where}"] = rows
         for row in rows if len(rows) > 1 else []:
-            kind = "landmark" if row in found.landmarks else "non-landmark"
+            kind = "landmark" if row in landmarks else "non-landmark"
             groups.setdefault(f"one {kind} at {where}", [row])
     return groups

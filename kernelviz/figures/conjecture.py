@@ -80,17 +80,17 @@ def mend(figure: Figure) -> Update:
         ax.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), fontsize="medium")
 
     def update(state: Any) -> str:
-        found, x, now = state.found, state.places, state.measure
+        found, x, now = state.found, state.places, state.balance
         reach = 1.1 * stepped(state.reach)
         room = 0.012 * (x[-1] - x[0])  # for a marker at either end
         bottom.set(xlim=(x[0] - room, x[-1] + room), ylim=(-reach, reach))
         tallest = np.unique(found.X[:, 0], return_counts=True)[1].max()
         stacks.show(state.X[:, 0], found.landmarks, 1 / max(tallest, 3))
         fine = np.linspace(x[0], x[-1], 10 * len(x))
-        beyond = np.interp(fine, x, [m.excess - m.error if m else np.nan for m in state.measures])
+        beyond = np.interp(fine, x, [m.excess - m.error if m else np.nan for m in state.balances])
         fails.show(fine, beyond > 0)
         silent.show(fine, np.isnan(beyond))
-        curve.show(x, [m.excess if m else np.nan for m in state.measures])
+        curve.show(x, [m.excess if m else np.nan for m in state.balances])
         dot.set_data([state.place], [now.excess if now else np.nan])
         for cursor in cursors:
             cursor.set_xdata([state.place] * 2)
@@ -103,9 +103,9 @@ def mend(figure: Figure) -> Update:
     return update
 
 
-def _verdict(measure: Any) -> str:
-    if measure is None:
+def _verdict(balance: Any) -> str:
+    if balance is None:
         return "○ does not apply"
-    lhs, rhs = (number(0.0 if abs(side) <= measure.error else side) for side in measure[:2])
-    verdict = Verdict.FAILS if measure.violated else Verdict.HOLDS
+    lhs, rhs = (number(0.0 if abs(side) <= balance.error else side) for side in balance[:2])
+    verdict = Verdict.FAILS if balance.violated else Verdict.HOLDS
     return f"{verdict.marked}, with left {lhs} and right {rhs}"

@@ -1,5 +1,7 @@
 """Rounding is never a counterexample, and the high-precision quantities are right."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from numpy.linalg import eigh, eigvalsh, norm
@@ -10,11 +12,20 @@ from kernelviz.counterexamples.kernel_data.points import Points
 from kernelviz.counterexamples.precision import exact
 from kernelviz.counterexamples.precision.certified import RecomputedLearning
 from kernelviz.counterexamples.precision.recomputed import RecomputedSample
+from kernelviz.numerics.approximation.fourier import Fourier
+from kernelviz.numerics.approximation.nystrom import Nystrom
 from tests import REFERENCE
 
 X = np.random.default_rng(0).normal(size=(6, 2))[[0, 0, 1, 2, 3, 4, 5, 5]]
 GIVEN = {"sample", "points", "landmarks", "method", "m", "r"}
 GIVEN |= {"X", "n", "d", "kernel", "peak", "rounding", "from_matrix", "nystrom"}
+GIVEN |= {"columns", "defect", "frequencies", "orthogonal", "origin"}
+#: What the engine computes in float64 from quantities that are recomputed, and loses no digits on.
+DERIVED = {
+    kv.Sample: {"eigenvalues", "eigenvectors", "times"},
+    Nystrom: {"error"},
+    Fourier: {"features", "Z", "K_hat"},
+}
 CALLS = {
     "features": lambda f: [f(X + 0.1), f(X + 0.1, rotated=True)],
     "times": lambda f: f(X),
@@ -32,9 +43,9 @@ CALLS = {
 }
 
 
-def recomputed(X, sigma=1.0, shake=None):
+def recomputed(X, sigma=1.0, shake=None, kind=kv.Gaussian):
     return RecomputedSample(
-        exact.ExactSpectrum(np.array(X, float).reshape(len(X), -1), sigma), shake
+        exact.ExactSpectrum(np.array(X, float).reshape(len(X), -1), kind(sigma=sigma)), shake
     )
 
 
@@ -61,12 +72,38 @@ def test_every_public_quantity_comes_from_mpmath_and_agrees(owner, name):
     assert not np.array_equal(shaken, precise), "only what passed through mpmath is shaken"
 
 
+@pytest.mark.parametrize("engine", DERIVED, ids=lambda engine: engine.__name__)
+def test_no_quantity_is_inherited_from_the_engine_unnoticed(engine):
+    """A new one would stay in float64 under "Confirmed with 100 digits"; a renamed one too."""
+
+    def made(sample):
+        return {kv.Sample: sample, Nystrom: sample.nystrom(4, 2), Fourier: sample.fourier(4)}[
+            engine
+        ]
+
+    plain, precise = made(kv.Sample(X, kv.Gaussian())), made(recomputed(X))
+    public = {name for name in dir(plain) if not name.startswith("_")}
+    overridden = {name for name in vars(type(precise)) if not name.startswith("__")}
+    assert public - overridden - GIVEN == DERIVED[engine], "write it in mpmath, in recomputed.py"
+    assert overridden - {"round", "_exact_at"} <= set(dir(plain))
+
+
+@pytest.mark.parametrize("kind", [kv.Laplacian, kv.Matern, partial(kv.Matern, nu=0.8)], ids=str)
+def test_each_of_our_kernels_is_written_in_mpmath(kind):
+    np.testing.assert_allclose(recomputed(X, 1.7, kind=kind).K, kind(sigma=1.7)(X), rtol=1e-12)
+
+
 @pytest.mark.parametrize("case", REFERENCE, ids=lambda case: case["name"])
 def test_the_reference_cases_agree_to_their_last_digits(case):
     approx = recomputed(case["X"], case["sigma"]).nystrom(landmarks=case["landmarks"], r=case["r"])
     expected = case["expected"]
     for name in ("gap", "hs_distance", "error", "subspace_error", "P_frobenius"):
         assert getattr(approx, name) == pytest.approx(expected[name], rel=1e-11)
+
+
+def test_at_the_whole_rank_the_shapes_are_the_engines():
+    plain, precise = (s.nystrom(3, 3) for s in (kv.Sample([0, 1, 2]), recomputed([0, 1, 2])))
+    assert (precise.A.shape, precise.E.shape) == (plain.A.shape, plain.E.shape)
 
 
 def test_it_resolves_what_float64_cannot():
@@ -119,7 +156,7 @@ def test_a_direction_that_float64_drops_from_the_whole_rank_is_no_counterexample
     sites = np.array([6.3, 4.0, 4.81, 4.88299, 4.883, 4.1, 6.29])[:, None]
     case = Points(sites, np.ones(7, int), np.array([0, 1, 1, 1, 1, 0, 1]), 1.0, 1, 7)
     judge = FunctionJudge(one_more_landmark)
-    assert judge.measure(case).violated and not judge.confirm(case).violated
+    assert judge.weigh(case).violated and not judge.confirm(case).violated
 
 
 def test_a_real_violation_of_a_millionth_is_reported():

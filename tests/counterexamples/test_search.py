@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 import kernelviz as kv
 from kernelviz.cli import main
-from kernelviz.counterexamples import ConjectureError
+from kernelviz.counterexamples import ConjectureError, NothingTested
 from kernelviz.counterexamples.judges import LedgerJudge, unsearchable
 from kernelviz.counterexamples.kernel_data import families
 from kernelviz.counterexamples.kernel_data.points import Points
 from kernelviz.counterexamples.loop import budget
-from kernelviz.counterexamples.loop.measure import Measure
-from kernelviz.counterexamples.loop.refining import merge_sites
+from kernelviz.counterexamples.loop.balance import Balance
+from kernelviz.counterexamples.loop.refining import Climber
 from kernelviz.numerics.linalg.blocks import blas
 from kernelviz.proofs.ledger.claims import catalogue
 
@@ -60,9 +60,9 @@ def test_every_claim_is_measured_alike_in_both_precisions_or_refused_with_a_reas
     judge, rng = LedgerJudge(id), np.random.default_rng(0)
     cases = (judge.draw(rng, 20) for _ in range(300))
     inexact = (c for c in cases if c.r < len(c.sites) < 5 and np.ptp(c.picks / c.counts) > 0)
-    case, measure = next((c, m) for c in inexact if (m := judge.measure(c)))
+    case, balance = next((c, m) for c in inexact if (m := judge.weigh(c)))
     again = judge.confirm(case)
-    assert again.excess == pytest.approx(measure.excess, abs=measure.error + again.error)
+    assert again.excess == pytest.approx(balance.excess, abs=balance.error + again.error)
     assert id.endswith(".printed") or not again.violated
 
 
@@ -117,11 +117,38 @@ def test_a_long_search_shows_its_progress(monkeypatch, capsys):
     assert "%|" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("sides", [None, (None, 1.0), (math.nan, 1.0)])
-def test_a_hypothesis_never_met_is_said(sides):
+@pytest.mark.parametrize(
+    ("sides", "why"),
+    [(None, "never met"), ((None, 1.0), "never two numbers"), ((math.nan, 1), "never two numbers")],
+)
+def test_where_no_case_applied_there_is_no_verdict(sides, why):
     found = search(lambda approx: sides, 50)
-    assert not found.violated and found.X is None and math.isnan(found.ratio)
-    assert "never met in 50 trials" in str(found) and "no proof" not in str(found)
+    assert found.X is None and math.isnan(found.ratio)
+    assert f"{why} in 50 trials" in str(found) and "no proof" not in str(found)
+    with pytest.raises(NothingTested, match="no case applied"):
+        _ = found.violated
+
+
+def test_a_result_has_no_truth_value():
+    with pytest.raises(TypeError, match="found.violated"):
+        assert search("lemma3", 5)
+
+
+def test_hypotheses_are_counted_only_where_there_are_some():
+    for claim, has in ("lemma3", 1), ("chain.floor", 0), (lemma3_with(2), 1), (rank_is_small, 0):
+        assert ("hypotheses were met" in str(search(claim, 50))) == has
+
+
+def rank_is_small(approx):
+    return approx.r, 100
+
+
+def test_the_code_calls_a_function_only_by_a_name_that_it_has(capsys):
+    exec(search(lemma3_with(0.69)).code, built := {})
+    lhs, rhs = lemma3_with(0.69)(built["approx"])
+    assert lhs > rhs
+    exec(search(rank_is_small, 5).code, {"rank_is_small": rank_is_small})
+    assert capsys.readouterr().out.endswith(", 100)\n")
 
 
 @pytest.mark.parametrize(
@@ -214,8 +241,8 @@ def test_every_case_keeps_its_limits_and_survives_its_vector(seed, limit, draw):
 
 @given(*[st.integers(-1000, 1000)] * 2)
 def test_ratio_and_score_pass_1_exactly_on_a_violation(lhs, rhs):
-    measure = Measure(lhs, rhs, lhs - rhs, 1e-9)
-    assert (measure.ratio > 1) == (measure.score > 1) == measure.violated == (lhs > rhs)
+    balance = Balance(lhs, rhs, lhs - rhs, 1e-9)
+    assert (balance.ratio > 1) == (balance.score > 1) == balance.violated == (lhs > rhs)
 
 
 def test_the_command_prints_a_counterexample_or_json(capsys):
@@ -248,7 +275,12 @@ def test_a_case_is_condensed_to_the_sites_that_its_score_needs():
     centres = np.arange(6.0)[:, None] * 3
     sites = centres.repeat(4, axis=0) + 0.01 * np.random.default_rng(0).normal(size=(24, 1))
     case = Points(sites, np.ones(24, int), np.ones(24, int), 1.0, 6, 40)
-    fewer = merge_sites(case, lambda case: kv.Sample(case.X, kv.Gaussian()).gap(6))
+
+    def weigh(case):
+        gap = kv.Sample(case.X, kv.Gaussian()).gap(6)
+        return Balance(gap, 1, gap - 1, 0)
+
+    fewer = Climber(weigh, np.random.default_rng(0)).thin(case)
     assert fewer.sites == pytest.approx(centres, abs=0.05)
     assert fewer.counts.tolist() == fewer.picks.tolist() == [4] * 6
 

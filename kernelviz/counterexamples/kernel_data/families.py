@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from kernelviz.counterexamples.kernel_data.labelled import Drawn, Labelled
+from kernelviz.counterexamples.kernel_data.labelled import Labelled, Populated
 from kernelviz.counterexamples.kernel_data.points import Points
 from kernelviz.inputs import Array, Rows
 from kernelviz.numerics.learning.losses import LOSSES
@@ -41,13 +41,13 @@ def near_ties(rng: Generator, n: int) -> Layout:
 
 
 _TRIANGLE = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
-FAMILIES = (multiplicities, multiplicities, multiplicities, clusters, ring, near_ties)
+LAYOUTS = (multiplicities, multiplicities, multiplicities, clusters, ring, near_ties)
 
 
 def draw_points(rng: Generator, limit: int) -> Points:
     """Data from one of the families, with at most `limit` points; landmarks, σ and r."""
     n = limit if rng.random() < 0.3 else round(2 * (limit / 2) ** rng.random())
-    sites, counts = FAMILIES[rng.integers(len(FAMILIES))](rng, n)
+    sites, counts = LAYOUTS[rng.integers(len(LAYOUTS))](rng, n)
     picks = _picks(rng, counts)
     r = min(int(rng.geometric(0.45)), int(np.count_nonzero(picks)))
     sigma = 2 ** rng.uniform(-2, 2)
@@ -66,9 +66,9 @@ def draw_labelled(rng: Generator, limit: int) -> Labelled:
     )
 
 
-def draw_from_population(rng: Generator, limit: int) -> Drawn:
+def draw_from_population(rng: Generator, limit: int) -> Populated:
     """The same as a population, with a training set drawn from it."""
-    return Drawn(**vars(draw_labelled(rng, limit)), seed=int(rng.integers(100)))
+    return Populated(**vars(draw_labelled(rng, limit)), seed=int(rng.integers(100)))
 
 
 def _picks(rng: Generator, counts: Rows) -> Rows:

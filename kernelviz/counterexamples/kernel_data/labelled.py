@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Arguments, Points
 from kernelviz.counterexamples.kernel_data.tunable import Range
-from kernelviz.counterexamples.precision.exact import ExactSpectrum
-from kernelviz.counterexamples.precision.recomputed import RecomputedSample
+from kernelviz.counterexamples.precision.recomputed import recomputed_sample
+from kernelviz.counterexamples.precision.rounding import Shake
 from kernelviz.inputs import Array, InputError
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.learning.losses import LOSSES
@@ -38,7 +38,7 @@ class Labelled(Points):
             np.where(self.targets < 0, -1.0, 1.0) if LOSSES[self.loss].classifies else self.targets
         )
 
-    def _on(self, sample: Sample) -> dict[str, Any]:
+    def _on(self, sample: Sample) -> Arguments:
         y, loss = self._labels.repeat(self.counts), LOSSES[self.loss](self.scale)
         return super()._on(sample) | {"y": y, "loss": loss, "lam": self.lam}
 
@@ -69,19 +69,19 @@ class Labelled(Points):
 
 
 @dataclass(frozen=True, eq=False)
-class Drawn(Labelled):
+class Populated(Labelled):
     """The data is a population, and `seed` draws `limit` of its points; the picks give only m."""
 
     seed: int
 
-    def _on(self, sample: Sample) -> dict[str, Any]:
+    def _on(self, sample: Sample) -> Arguments:
         y, loss = self._labels.repeat(self.counts), LOSSES[self.loss](self.scale)
         population = Population(sample, y, loss, self.lam)
         return {"draw": population.draw(self.limit, self.picks.sum(), self.r, self.seed)}
 
-    def recomputed(self, shake: np.random.Generator | None = None) -> dict[str, Any]:
+    def recomputed(self, shake: Shake | None = None) -> Arguments:
         draw = super().recomputed(shake)["draw"]
-        sample = RecomputedSample(ExactSpectrum(draw.sample.X, self.sigma), shake)
+        sample = recomputed_sample(draw.sample.X, self.kernel, shake)
         approx = sample.nystrom(landmarks=draw.approx.landmarks, r=draw.approx.r)
         return {"draw": Draw(draw.population, draw.rows, approx)}
 

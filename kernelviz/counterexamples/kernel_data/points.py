@@ -1,7 +1,7 @@
 """A case of data: a few sites, each holding some copies of a point and some landmarks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -9,20 +9,24 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from kernelviz.counterexamples.kernel_data.tunable import Range, Tunable
-from kernelviz.counterexamples.precision.exact import ExactSpectrum
-from kernelviz.counterexamples.precision.recomputed import RecomputedSample
+from kernelviz.counterexamples.precision.recomputed import recomputed_sample
+from kernelviz.counterexamples.precision.rounding import Shake
 from kernelviz.inputs import Array, Rows
-from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.kernels import Gaussian, Stationary
 from kernelviz.numerics.approximation.sample import Sample
 
+Arguments = dict[str, Any]  # by name; their types depend on the kind of case
+
 MAX_POINTS = 100
+EASY_SITES = 4  # with more, the optimisers crawl
 
 
 @dataclass(frozen=True, eq=False)
 class Points(Tunable):
     """Row i of `sites` appears `counts[i]` times in the data, and `picks[i]` times as a landmark.
 
-    Counts are scaled down to keep N ≤ `limit`, and picks to keep m ≤ N.
+    Counts are scaled down to keep N ≤ `limit`, and picks to keep m ≤ N. The kernel is the Gaussian
+    of width `sigma`, unless one is `fixed`: then the sites are in units of its σ.
     """
 
     sites: Array
@@ -31,6 +35,7 @@ class Points(Tunable):
     sigma: float
     r: int
     limit: int
+    fixed: Stationary | None = field(default=None, kw_only=True)
 
     RANGES: ClassVar = {
         "sigma": Range(0.1, 10, logarithmic=True),
@@ -41,6 +46,8 @@ class Points(Tunable):
     PER_SITE: ClassVar[tuple[str, ...]] = ("sites", "counts", "picks")
 
     def __post_init__(self) -> None:
+        if self.fixed:
+            object.__setattr__(self, "sigma", 1.0)
         if self.counts.sum() > self.limit:
             spare = _shared(self.counts - 1, self.limit - len(self.counts))
             object.__setattr__(self, "counts", 1 + spare)
@@ -49,7 +56,15 @@ class Points(Tunable):
 
     @property
     def X(self) -> Array:
-        return self.sites.repeat(self.counts, axis=0)
+        return self._places.repeat(self.counts, axis=0)
+
+    @property
+    def _places(self) -> Array:
+        return self.sites * self.fixed.sigma if self.fixed else self.sites
+
+    @property
+    def kernel(self) -> Stationary:
+        return self.fixed or Gaussian(sigma=self.sigma)
 
     @property
     def landmarks(self) -> list[int]:
@@ -60,28 +75,23 @@ class Points(Tunable):
             first += count
         return rows
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> Arguments:
         """What a claim is called with. An `InputError` means that these numbers make no case."""
-        return self._on(Sample(self.X, Gaussian(sigma=self.sigma)))
+        return self._on(Sample(self.X, self.kernel))
 
-    def recomputed(self, shake: np.random.Generator | None = None) -> dict[str, Any]:
+    def recomputed(self, shake: Shake | None = None) -> Arguments:
         """The same arguments, with their quantities from mpmath."""
-        return self._on(RecomputedSample(self._exact, shake))
-
-    def untied(self) -> dict[str, Any]:
-        """The same again, for a kernel just uneven enough that float64 can tell ties apart."""
-        return self._on(RecomputedSample(ExactSpectrum(self.X, self.sigma, skew=1e-10)))
-
-    @cached_property
-    def _exact(self) -> ExactSpectrum:
-        return ExactSpectrum(self.X, self.sigma)
+        return self._on(recomputed_sample(self.X, self.kernel, shake))
 
     @property
     def cheap(self) -> bool:
-        """Whether mpmath takes only milliseconds on it."""
         return len(self.sites) <= 8
 
-    def _on(self, sample: Sample) -> dict[str, Any]:
+    @property
+    def extent(self) -> int:
+        return int(self.counts.sum())
+
+    def _on(self, sample: Sample) -> Arguments:
         return {"approx": sample.nystrom(landmarks=self.landmarks, r=self.r)}
 
     def moved(self, X: Array, sigma: float) -> Self:
@@ -93,11 +103,9 @@ class Points(Tunable):
 
     @property
     def niche(self) -> tuple:
-        """Cases of different niches seldom lead to the same maximum."""
         return self.r, min(len(self.sites) - self.r, 2)
 
     def nearby(self, rng: np.random.Generator) -> Self:
-        """A random case of the same shape, near this one."""
         k, step = len(self.sites), self.sigma * 10 ** rng.uniform(-2, 0.3)
         sites = self.sites + step * rng.normal(size=self.sites.shape) * (rng.random((k, 1)) < 0.7)
         grown = 2 ** rng.uniform(-0.5, 1.5) if rng.random() < 0.4 else 1
@@ -107,14 +115,14 @@ class Points(Tunable):
         sigma = self.sigma * float(np.exp(0.1 * rng.normal()))
         return replace(self, sites=sites, counts=counts.clip(1), picks=picks.clip(0), sigma=sigma)
 
-    @property
-    def size(self) -> tuple[int, ...]:
-        """What shrinking lowers, the most important first."""
+    @cached_property
+    def complexity(self) -> tuple[float, ...]:
         repeats = np.maximum(self.picks - self.counts, 0).sum()
-        return self.counts.sum(), *self.sites.shape, repeats, self.picks.sum(), self.r
+        size = self.counts.sum(), *self.sites.shape, repeats, self.picks.sum(), self.r
+        unsorted = self.sites.tolist() != sorted(self.sites.tolist())
+        return *size, self.digits, abs(self.X).sum(), unsorted
 
     def smaller(self) -> Iterator[Self]:
-        """Cases like this one that may be simpler, the boldest first."""
         yield from self._fewer_sites()
         yield from self._fewer_copies()
         yield replace(self, r=max(self.r - 1, 1))
@@ -141,9 +149,12 @@ class Points(Tunable):
         every = np.arange(len(self.sites))
         for site in every if len(every) > 1 else []:
             yield self._only(every != site)
-        yield from self.merged()
+        yield from self._merged()
 
-    def merged(self) -> Iterator[Self]:
+    def leaner(self) -> Iterator[Self]:
+        return self._merged() if len(self.sites) > EASY_SITES else iter(())
+
+    def _merged(self) -> Iterator[Self]:
         """With one site's copies moved to another, the nearest pairs first."""
         every = np.arange(len(self.sites))
         pairs = np.transpose(np.triu_indices(len(every), 1))
@@ -172,15 +183,18 @@ class Points(Tunable):
             yield replace(self, picks=picks)
 
     def code(self) -> list[str]:
-        """Lines of Python that define the arguments, under their names."""
         return [
             *self._sample_code(),
             f"approx = sample.nystrom(landmarks={self.landmarks}, r={self.r})",
         ]
 
     def _sample_code(self) -> list[str]:
-        kernel = f"kv.Gaussian(sigma={self.sigma!r})"
-        return [f"X = {self._repeated(self.sites)}", f"sample = kv.Sample(X, {kernel})"]
+        return [f"X = {self._repeated(self._places)}", f"sample = kv.Sample(X, kv.{self.kernel!r})"]
+
+    def expression(self) -> str:
+        """The approximation as one expression of Python."""
+        sample = f"kv.Sample({self._repeated(self._places)}, kv.{self.kernel!r})"
+        return f"{sample}.nystrom(landmarks={self.landmarks}, r={self.r})"
 
     def _repeated(self, values: Array) -> str:
         """A list with each site's value once for each copy, as `[0.0] * 3 + [2.5]`."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from kernelviz.counterexamples.loop.case import Box, Case
 from kernelviz.inputs import Array
 
 
@@ -17,10 +18,10 @@ class Range(NamedTuple):
     whole: bool = False
     logarithmic: bool = False
 
-    def outward(self, value: Any) -> Array:
+    def outward(self, value: Array | float) -> Array | float:
         return np.log(value) if self.logarithmic else value
 
-    def inward(self, numbers: Array) -> Any:
+    def inward(self, numbers: Array) -> np.ndarray:
         if self.whole:
             return numbers.round().astype(int)
         return np.exp(numbers) if self.logarithmic else numbers
@@ -32,17 +33,8 @@ class Range(NamedTuple):
         return [0 * value, np.trunc(0.999 * value), *(value.round(d) for d in range(7))]
 
 
-class Box(NamedTuple):
-    """A case as one vector, with its limits and a mark on the whole numbers."""
-
-    vector: Array
-    low: Array
-    high: Array
-    whole: np.ndarray
-
-
 @dataclass(frozen=True, eq=False)
-class Tunable:
+class Tunable(Case):
     """`RANGES` names the fields that the optimisers move. The others fix the case's shape."""
 
     RANGES: ClassVar[dict[str, Range]]
@@ -54,11 +46,11 @@ class Tunable:
             for number in np.ravel(span.outward(getattr(self, name)))
         ]
         vector, low, high, whole = np.array(rows).T
-        return Box(np.clip(vector, low, high), low, high, whole > 0)
+        return Box(np.clip(vector, low, high), low, high, whole > 0, np.zeros(len(low), bool))
 
     def at(self, vector: Array) -> Self:
-        """The case of this shape whose `box` holds `vector`."""
-        fields, start = {}, 0
+        fields: dict[str, np.ndarray | float] = {}
+        start = 0
         for name, span in self.RANGES.items():
             old = getattr(self, name)
             if isinstance(old, float):
@@ -69,7 +61,6 @@ class Tunable:
         return replace(self, **fields)
 
     def rounder(self) -> Iterator[Self]:
-        """This case with plainer numbers: in a whole field, then in each place alone."""
         for name, span in self.RANGES.items():
             old = np.asarray(getattr(self, name))
             for part in [] if span.whole else [..., *np.ndindex(old.shape)]:

@@ -1,15 +1,20 @@
 """How long a search may run, and the bar that shows it."""
 
+import copy
 import math
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from kernelviz.inputs import as_count, as_positive
 from kernelviz.numerics.linalg.blocks import QUIET_SECONDS
 
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
 DEFAULT_SECONDS = 30.0
 SEARCH_SHARE = 0.95  # of the time; the rest is for shrinking and confirming
+LEAST_SECONDS = 0.02  # for each of several searches
 GRACE = 1.0  # seconds that shrinking has at least
 
 
@@ -30,8 +35,19 @@ class Budget:
         # With no time limit, whether a bar appears does not depend on how busy the machine is.
         self._clock = clock or (time.process_time if seconds is None else time.monotonic)
         self._start, self._progress = self._clock(), progress
-        self._bar: Any = None
-        self._due = max(self.seconds, SEARCH_SHARE * self.seconds + GRACE)
+        self._bar: tqdm | None = None
+        self._whole, self._spent, self._cut_at = self, 0, math.inf
+        self._stretch = 0.0, 1.0
+
+    def part(self, share: float) -> "Budget":
+        """A budget for one of several searches: this share of what is left."""
+        part, done = copy.copy(self), min(self.used(self._spent), 1)
+        part.seconds = max(share * (self.seconds - self.elapsed), LEAST_SECONDS)
+        if math.isfinite(self.trials):
+            part.trials = max(round(share * (self.trials - self._spent)), 1)
+            self._spent += int(part.trials)
+        part._start, part._stretch = self._clock(), (done, share * (1 - done))
+        return part
 
     @property
     def elapsed(self) -> float:
@@ -44,22 +60,26 @@ class Budget:
     @property
     def overdue(self) -> bool:
         """Whether even shrinking must stop."""
-        return self.elapsed > self._due
+        due = max(self.seconds, SEARCH_SHARE * self.seconds + GRACE)
+        return self.elapsed > min(due, self._cut_at)
 
     def cut_short(self) -> None:
-        self._due = self.elapsed + GRACE
+        self._cut_at = self.elapsed + GRACE
 
     def show(self, trials: int, ratio: float | None) -> None:
-        if not self._progress or self.elapsed < QUIET_SECONDS:
+        """The parts of a budget share its bar."""
+        whole = self._whole
+        if not self._progress or whole.elapsed < QUIET_SECONDS:
             return
-        if self._bar is None:
+        if whole._bar is None:
             from tqdm.auto import tqdm
 
-            self._bar = tqdm(total=100, leave=False, bar_format="{percentage:3.0f}%|{bar}| {desc}")
-        best = "hypotheses not yet met" if ratio is None else f"largest ratio {ratio:.4g}"
-        self._bar.set_description_str(f"{trials:,} trials, {best}", refresh=False)
-        self._bar.update(min(100 * self.used(trials), 100) - self._bar.n)
+            whole._bar = tqdm(total=100, leave=False, bar_format="{percentage:3.0f}%|{bar}| {desc}")
+        best = "no case has applied yet" if ratio is None else f"largest ratio {ratio:.4g}"
+        whole._bar.set_description_str(f"{trials:,} trials, {best}", refresh=False)
+        start, length = self._stretch
+        whole._bar.update(100 * min(start + length * self.used(trials), 1) - whole._bar.n)
 
     def close(self) -> None:
-        if self._bar is not None:
+        if self is self._whole and self._bar is not None:
             self._bar.close()

@@ -1,41 +1,34 @@
-"""Make a case small and its numbers round, and confirm it in high precision."""
+"""Make a case small and its numbers round, and confirm it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from itertools import chain
-from typing import NamedTuple
+from itertools import islice, takewhile
 
-from kernelviz.counterexamples.judges import Judge
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.loop.balance import Balance
 from kernelviz.counterexamples.loop.budget import Budget
-from kernelviz.counterexamples.loop.measure import Measure
+from kernelviz.counterexamples.loop.case import C, Judge, Trial
 from kernelviz.inputs import InputError
 
 MOST_TRIES = 1500
 VISIBLE = 0.05  # shrinking keeps this much of a ratio above 1, or half of it if that is less
 FAITHFUL = 1e-4  # the share of a largest ratio that round numbers may cost
 
-Test = Callable[[Measure | None], bool]
+Test = Callable[[Balance | None], bool]
 
 
-class Trial(NamedTuple):
-    case: Points
-    measure: Measure
+def simplest(trial: Trial[C], judge: Judge[C], budget: Budget, keep_ratio: bool) -> Trial[C] | None:
+    """A simple case nearly as good as this one, and confirmed. None if it was only rounding."""
+    good = _nearly(trial.balance, FAITHFUL if keep_ratio else None)
+    still_good = _nearly(trial.balance, 10 * FAITHFUL if keep_ratio else None)
 
+    def confirmed(case: C) -> Trial[C] | None:
+        balance = _quietly(judge.confirm, case)
+        return Trial(case, balance) if balance and still_good(balance) else None
 
-def simplest(trial: Trial, judge: Judge, budget: Budget, keep_ratio: bool) -> Trial | None:
-    """A simple case nearly as good as this one, in mpmath too. None if it was only rounding."""
-    good = _nearly(trial.measure, FAITHFUL if keep_ratio else None)
-    still_good = _nearly(trial.measure, 10 * FAITHFUL if keep_ratio else None)
+    def quick(case: C) -> bool:
+        return good(_quietly(judge.weigh, case))
 
-    def confirmed(case: Points) -> Trial | None:
-        measure = _quietly(judge.confirm, case)
-        return Trial(case, measure) if measure and still_good(measure) else None
-
-    def quick(case: Points) -> bool:
-        return good(_quietly(judge.measure, case))
-
-    def careful(case: Points) -> bool:
+    def careful(case: C) -> bool:
         return quick(case) and (not case.cheap or bool(confirmed(case)))
 
     if found := confirmed(shrink(trial.case, quick, budget)):
@@ -45,7 +38,7 @@ def simplest(trial: Trial, judge: Judge, budget: Budget, keep_ratio: bool) -> Tr
     return whole and (confirmed(shrink(trial.case, careful, budget)) or whole)
 
 
-def _nearly(old: Measure, loss: float | None) -> Test:
+def _nearly(old: Balance, loss: float | None) -> Test:
     """The same verdict, with all but `loss` of the score; or, for None, a plain violation."""
     least = (
         1 + min((old.score - 1) / 2, VISIBLE) if loss is None else old.score - loss * abs(old.score)
@@ -56,30 +49,35 @@ def _nearly(old: Measure, loss: float | None) -> Test:
     )
 
 
-def _quietly(measure: Callable[[Points], Measure | None], case: Points) -> Measure | None:
+def _quietly(weigh: Callable[[C], Balance | None], case: C) -> Balance | None:
     """Exact zeros can make a claim meaningless where the search's own cases did not."""
     with suppress(InputError):
-        return measure(case)
+        return weigh(case)
     return None
 
 
-def shrink(case: Points, keeps: Callable[[Points], bool], budget: Budget) -> Points:
-    """Step to the first simpler case for which `keeps` is true, until there is none."""
-    tried: set[tuple[str, ...]] = set()
+def shrink(case: C, keeps: Callable[[C], bool], budget: Budget) -> C:
+    """Step to simpler cases for which `keeps` is true, until there is none."""
+    tried: set[Hashable] = set()
+
+    def serves(other: C) -> bool:
+        if other.complexity >= case.complexity or (key := other.key) in tried:
+            return False
+        tried.add(key)
+        return keeps(other)
+
+    def in_time(_: object) -> bool:
+        return len(tried) < MOST_TRIES and not budget.overdue
+
     while True:
-        present = _complexity(case)
-        for other in chain(case.smaller(), case.rounder()):
-            if len(tried) >= MOST_TRIES or budget.overdue:
-                return case
-            if _complexity(other) < present and (key := tuple(other.code())) not in tried:
-                tried.add(key)
-                if keeps(other):
-                    case = other
-                    break
-        else:
+        before = case
+        while smaller := next(filter(serves, takewhile(in_time, case.smaller())), None):
+            case = smaller
+        place = 0  # each pass goes once through the numbers, for there may be many
+        while True:
+            rest = takewhile(in_time, islice(enumerate(case.rounder()), place, None))
+            if not (found := next((pair for pair in rest if serves(pair[1])), None)):
+                break
+            place, case = found
+        if case is before:
             return case
-
-
-def _complexity(case: Points) -> tuple[float, ...]:
-    unsorted = case.sites.tolist() != sorted(case.sites.tolist())
-    return *case.size, case.digits, abs(case.X).sum(), unsorted

@@ -6,18 +6,20 @@ dual objective of any answer. So only those two have to be free of rounding.
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
-from kernelviz.counterexamples.precision.exact import Exact, lifted, rounded
+from numpy.typing import ArrayLike
+
+from kernelviz.counterexamples.precision.exact import Exact, Precise, lifted, rounded
 from kernelviz.counterexamples.precision.recomputed import RecomputedNystrom
 from kernelviz.numerics.learning.labels import as_labels
+from kernelviz.numerics.learning.losses import Loss
 from kernelviz.numerics.learning.machine import Machine
 from kernelviz.proofs.subjects.learning import Learning
 from kernelviz.proofs.subjects.quantities import Quantities
 
 
 class RecomputedLearning(Learning):
-    def __init__(self, approx: RecomputedNystrom, y: Any, loss: Any, lam: float) -> None:
+    def __init__(self, approx: RecomputedNystrom, y: ArrayLike, loss: Loss, lam: float) -> None:
         super().__init__(Quantities(approx), as_labels(y, loss, approx.sample.n), lam)
         self._exact = approx.exact
 
@@ -34,7 +36,7 @@ class RecomputedLearning(Learning):
         return _certified(machine, self._exact.K_hat_r, self._exact.Z @ weights, weights @ weights)
 
 
-def _certified(machine: Machine, gram: Exact, values: Exact, norm2: Any) -> Machine:
+def _certified(machine: Machine, gram: Exact, values: Exact, norm2: Precise) -> Machine:
     alpha = lifted(machine.alpha)
     quadratic = float(alpha @ gram @ alpha)
     return replace(machine, values=rounded(values), norm2=float(norm2), quadratic=quadratic)

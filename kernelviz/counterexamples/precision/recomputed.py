@@ -1,37 +1,51 @@
 """A `Sample` and its approximations whose every quantity comes from mpmath, rounded to float64.
 
 A claim reads them as it reads the engine's own. With `shake`, each number is then moved by a few
-dozen units in its last place, which shows how much of a result is the claim's own rounding.
+units in its last place, which shows how much of a result is the claim's own rounding.
 """
 
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.counterexamples.precision import exact
 from kernelviz.counterexamples.precision.exact import ExactNystrom, ExactSpectrum
+from kernelviz.counterexamples.precision.rounding import Shake
 from kernelviz.inputs import Array, Seed, as_points, frozen
 from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.frame import Frame
-from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.kernels import Stationary
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.spectrum.spectra import Complete, Norm
 
-SHAKE = 1e-14
+SHAKE = 2e-15
+SKEW = 1e-10  # just enough that float64 can tell tied eigenvalues apart
 
 _exact_nystrom = lru_cache(maxsize=4)(
     lambda data, rows, r: ExactNystrom(data, np.array(rows, np.intp), r)
 )
 
 
+@lru_cache(maxsize=4)
+def _exact_spectrum(rows: bytes, d: int, kernel: Stationary, skew: float) -> ExactSpectrum:
+    return ExactSpectrum(np.frombuffer(rows).reshape(-1, d), kernel, skew)
+
+
+def recomputed_sample(X: Array, kernel: Stationary, shake: Shake | None = None) -> Sample:
+    """A coarse shake makes the kernel a little uneven, which breaks ties between eigenvalues."""
+    data = _exact_spectrum(X.tobytes(), X.shape[1], kernel, SKEW if shake and shake.coarse else 0.0)
+    return RecomputedSample(data, shake.rng if shake else None)
+
+
 class RecomputedSample(Sample):
     def __init__(self, data: ExactSpectrum, shake: np.random.Generator | None = None) -> None:
-        super().__init__(data.X, Gaussian(sigma=data.sigma))
+        super().__init__(data.X, data.kernel)
         self.exact, self.shake = data, shake
 
-    def round(self, value: Any) -> Any:
+    def round(self, value: exact.Exact | exact.Precise | None) -> Any:
         """An mpmath number or array as float64. A symmetric matrix stays symmetric."""
         if value is None:
             return None
@@ -57,7 +71,7 @@ class RecomputedSample(Sample):
     def gap(self, r: int) -> float:
         return self.round(self.exact.gap(self._rank(r)))
 
-    def eigenfunctions(self, X_new: Any, r: int) -> Array:
+    def eigenfunctions(self, X_new: ArrayLike, r: int) -> Array:
         super().eigenfunctions(X_new, r)  # refuses bad input
         return self.round(self.exact.eigenfunctions(as_points(X_new), r)).copy()
 
@@ -85,11 +99,12 @@ class RecomputedNystrom(Nystrom):
 
     def __init__(self, sample: RecomputedSample, plain: Nystrom) -> None:
         assert plain.landmarks is not None
-        vars(self).update(vars(plain))
+        vars(self).update({k: v for k, v in vars(plain).items() if k not in vars(type(self))})
         self.exact = _exact_nystrom(sample.exact, tuple(plain.landmarks), plain.r)
-        for name in ("K_hat", "eigenvalues", "weights"):
-            setattr(self, name, sample.round(getattr(self.exact, name)))
 
+    K_hat = _recomputed("K_hat")
+    eigenvalues = _recomputed("eigenvalues")
+    weights = _recomputed("weights")
     K_b = _recomputed("K_b")
     Z = _recomputed("Z")
     K_hat_r = _recomputed("K_hat_r")
@@ -112,7 +127,7 @@ class RecomputedNystrom(Nystrom):
         values, landmarks = map(self.sample.round, (self.exact.values, self.exact.coordinates))
         return Frame(values, landmarks, True, 0.0, self.sample.rounding)
 
-    def features(self, X_new: Any, *, rotated: bool = False) -> Array:
+    def features(self, X_new: ArrayLike, *, rotated: bool = False) -> Array:
         X_new = as_points(X_new, "X_new", columns=self.sample.d)
         values = self.sample.round(self.exact.own.eigenfunctions(X_new, self.r))
         return values @ np.linalg.qr(self.weights.T)[0] if rotated else values.copy()

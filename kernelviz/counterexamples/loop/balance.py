@@ -6,7 +6,7 @@ from typing import NamedTuple
 HUGE = 1e100  # the optimisers square their scores
 
 
-class Measure(NamedTuple):
+class Balance(NamedTuple):
     """`excess` is lhs − rhs, or an identity's residual. Up to `error`, it may be only rounding."""
 
     lhs: float
