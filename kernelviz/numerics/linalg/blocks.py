@@ -62,8 +62,13 @@ def slices(start: int, stop: int, size: int) -> list[slice]:
     return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 
-def map_blocks(work: Callable[[slice], T], n: int, size: int, label: str) -> Iterator[T]:
-    """`work` on each block of `size` rows, in order, on as many threads as BLAS may use."""
+def map_blocks(
+    work: Callable[[slice], T], n: int, size: int, label: str, ahead: int = 4
+) -> Iterator[T]:
+    """`work` on each block of `size` rows, in order, on as many threads as BLAS may use.
+
+    Each thread may be `ahead` blocks ahead of the reader, so that results cannot pile up.
+    """
     blocks = slices(0, n, size)
     threads = 1 if len(blocks) < 3 else _threads()
     if threads == 1:
@@ -72,7 +77,7 @@ def map_blocks(work: Callable[[slice], T], n: int, size: int, label: str) -> Ite
     with blas().limit(limits=1):
         pool = ThreadPoolExecutor(threads)
         try:
-            yield from progress(_ahead(pool, work, blocks, 4 * threads), len(blocks), label)
+            yield from progress(_ahead(pool, work, blocks, ahead * threads), len(blocks), label)
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -80,7 +85,7 @@ def map_blocks(work: Callable[[slice], T], n: int, size: int, label: str) -> Ite
 def _ahead(
     pool: Executor, work: Callable[[slice], T], blocks: list[slice], most: int
 ) -> Iterator[T]:
-    """`pool.map`, but only `most` blocks ahead of the reader, so that results cannot pile up."""
+    """`pool.map`, but only `most` blocks ahead of the reader."""
     pending = deque(pool.submit(work, rows) for rows in blocks[:most])
     for rows in blocks[most:]:
         pending.append(pool.submit(work, rows))
@@ -105,5 +110,5 @@ def fill_rows(fill: Callable[[slice, Array], object], n: int, columns: int, widt
     else:
         threads = _threads()
         stretches = threads * math.ceil(n / (4 * size * threads))  # the same number for each
-        list(map_blocks(fill_stretch, n, math.ceil(n / stretches), "Features"))
+        list(map_blocks(fill_stretch, n, math.ceil(n / stretches), "Features", ahead=stretches))
     return out
