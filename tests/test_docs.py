@@ -27,6 +27,12 @@ def test_the_examples_run(name):
     assert not names["kv"].verify(names["approx"]).failed
 
 
+def test_the_page_on_your_own_proofs_runs():
+    examples = re.findall(r"^```python\n(.*?)^```", page("docs/own-proofs.md"), re.S | re.M)
+    exec("\n".join(examples), names := {})
+    assert names["found"].ratio == pytest.approx(1) and callable(names["test_weyl"])
+
+
 def test_the_readme_links_to_every_lesson_and_page():
     linked = set(re.findall(r"\]\((.+?)\)", page("README.md")))
     files = [*ROOT.glob("notebooks/[0-9]*.ipynb"), *ROOT.glob("docs/*.md")]
