@@ -23,6 +23,18 @@ SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
 PANEL = "jupyterapp.shell.currentWidget"
+PICTURE = "svg.kernelviz-picture"
+
+
+def explorers_named(names: list[str]) -> list[str]:
+    """The explorers with these names, or of these lessons; all of them if none is given."""
+    import kernelviz as kv
+
+    known = kv.explorers.catalogue()
+    found = [n for n in known if not names or n in names or n.partition(".")[0] in names]
+    if not found:
+        raise SystemExit(f"The explorers are {', '.join(known)}.")
+    return found
 
 
 class Lab:
@@ -80,6 +92,19 @@ class Lab:
         self.command("notebook:run-cell")
         self.wait_for_kernel()
         return self.output(index)
+
+    def explorer(self, name: str) -> Locator:
+        """Open an explorer of the catalogue in the first cell, as `ex`, and return its box."""
+        output = self.run(0, f"import kernelviz as kv\nex = kv.explorers.{name}()\nex")
+        output.locator(f"{PICTURE}, [data-mime-type$='stderr']").first.wait_for()
+        if not output.locator(PICTURE).count():
+            raise RuntimeError(output.inner_text())
+        return output.locator(".kernelviz")
+
+    def settle(self) -> None:
+        """Wait until no explorer is waiting for a picture."""
+        self.page.evaluate("new Promise(r => requestAnimationFrame(() => setTimeout(r, 50)))")
+        expect(self.page.locator(".kernelviz-screen[aria-busy=true]")).to_have_count(0)
 
     def output(self, index: int) -> Locator:
         return self.page.locator(".jp-Notebook .jp-Cell").nth(index).locator(".jp-Cell-outputArea")

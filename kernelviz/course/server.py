@@ -1,28 +1,20 @@
 """What the course asks of a Jupyter server. Installing kernelviz turns it on, by server.json."""
 
+import atexit
 import os
+import shutil
+import tempfile
 from typing import Any
 
-import nbformat
-
-from kernelviz.course.cells import strip_widgets
+from kernelviz.course import saving
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 def keep_pictures(model: dict[str, Any], **_: Any) -> None:
-    """Before a save, drop the widget views that would reopen as "model not found".
-
-    Notebooks whose code does not mention kernelviz are none of our business.
-    """
-    if model["type"] == "notebook" and _uses_kernelviz(model["content"]):
-        model["content"] = nbformat.from_dict(model["content"])
-        strip_widgets(model["content"])
-
-
-def _uses_kernelviz(notebook: dict[str, Any]) -> bool:
-    code = (cell for cell in notebook["cells"] if cell["cell_type"] == "code")
-    return any("kernelviz" in "".join(cell["source"]) for cell in code)
+    """Before a save, turn each explorer into the picture that it shows."""
+    if model["type"] == "notebook":
+        saving.settle(model["content"])
 
 
 def share_the_cores() -> None:
@@ -41,4 +33,6 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(keep_pictures)
+    os.environ[saving.FOLDER] = tempfile.mkdtemp(prefix="kernelviz-")
+    atexit.register(shutil.rmtree, os.environ[saving.FOLDER], ignore_errors=True)
     share_the_cores()

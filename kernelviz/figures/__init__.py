@@ -1,17 +1,8 @@
-"""Draw computed values, in one visual style. Each lesson has a module: `figures.theorem4`."""
+"""Draw computed values, in one visual style. Each lesson has a module: `figures.theorem4`.
 
-from typing import Any
+The names stand in `__init__.pyi`, and each is imported on first use.
+"""
 
-from kernelviz import _lazy
-from kernelviz.figures.canvas.picture import Picture, drawing, still
+import lazy_loader
 
-
-def __getattr__(name: str) -> Any:
-    return _lazy.submodule(__name__, name)
-
-
-def __dir__() -> list[str]:
-    return sorted({*__all__, *_lazy.submodules(__name__)})
-
-
-__all__ = ["Picture", "drawing", "still"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

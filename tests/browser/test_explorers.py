@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.lab import PICTURE
 from tests import ROOT
 
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -18,9 +19,11 @@ WATCH = """output => {
     const next = output.closest(".jp-Cell").nextElementSibling;
     const look = () => {
         if (!output.isConnected) return;
-        const image = output.querySelector("img"), box = image?.getBoundingClientRect();
+        const image = output.querySelector("svg.kernelviz-picture");
+        const box = image?.getBoundingClientRect();
         const places = [box?.top, box?.height, next.getBoundingClientRect().top].join();
-        frames_seen.push({places, drawn: !!image?.naturalWidth, alt: image?.alt});
+        const drawn = !!image?.querySelector("image");
+        frames_seen.push({places, drawn, alt: image?.ariaLabel});
         requestAnimationFrame(look);
     };
     look();
@@ -32,7 +35,7 @@ def output(lab):
     """The output of Theorem 4's first explorer, above a spare cell."""
     lab.create(MATRICES, "")
     output = lab.run(0)
-    output.locator(".kernelviz img").wait_for()
+    output.locator(PICTURE).wait_for()
     return output
 
 
@@ -52,7 +55,7 @@ def drag(page, slider, share):
 
 
 def expect_picture(output, words):
-    expect(output.locator("img")).to_have_attribute("alt", re.compile(re.escape(words)))
+    expect(output.locator(".kernelviz-picture")).to_have_accessible_name(re.compile(re.escape(words)))
 
 
 def test_dragging_moves_the_picture_with_no_flicker_and_no_jump(lab, output):
@@ -87,16 +90,16 @@ def test_the_keyboard_the_buttons_and_the_next_cell_move_it(lab, output):
     output.get_by_role("button", name="Four clusters").click()
     expect_picture(output, "m = 200 landmarks, rank r = 4 and gap Δ = 0.2.")
     expect(output.locator(".widget-readout")).to_have_text(["200", "4", "0.200"])
-    before = output.locator("img").get_attribute("alt")
+    before = output.locator(PICTURE).get_attribute("aria-label")
     output.get_by_role("button", name="New landmarks").click()
-    expect(output.locator("img")).not_to_have_attribute("alt", before)
+    expect(output.locator(PICTURE)).not_to_have_attribute("aria-label", before)
     output.get_by_role("button", name="Reset").click()
     expect_picture(output, "m = 100 landmarks, rank r = 2 and gap Δ = 0.35")
     lab.run(1, "ex.set(m=7)")
     expect_picture(output, "m = 7 ")
 
     lab.run(0)
-    expect(lab.run(1, "len(kv.explorers.view.OPEN) * 'open '")).to_contain_text("'open '")
+    expect(lab.run(1, "len(kv.explorers.machinery.view.OPEN) * 'open '")).to_contain_text("'open '")
 
 
 def test_a_slider_takes_a_value_beyond_its_last_limit(lab, output):
@@ -108,14 +111,25 @@ def test_a_slider_takes_a_value_beyond_its_last_limit(lab, output):
     expect(lab.run(1, "ex.state.gap")).to_contain_text("0.35")
 
 
-def test_a_saved_notebook_reopens_with_its_picture(lab, output):
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_saved_notebook_reopens_with_the_picture_that_was_looked_at(lab, output, moved):
+    if moved:
+        slider(output, "m").locator(".noUi-handle").press("ArrowRight")
+        expect(lab.run(1, "ex.state.m")).to_contain_text("101")
+    expect_picture(output, words := f"m = {100 + moved} ")
     name = lab.page.evaluate("jupyterapp.shell.currentWidget.context.path")
     lab.command("docmanager:save")
     lab.close()
+    shutil.rmtree(lab.folder / ".ipynb_checkpoints", ignore_errors=True)
+    untrusted = (
+        (lab.folder / name).read_text("utf-8").replace("import kernelviz", "import  kernelviz")
+    )
+    (lab.folder / name).write_text(untrusted, "utf-8")
     lab.open(name)
-    expect_picture(lab.output(0), "m = 100 ")
-    assert lab.output(0).locator("img").evaluate("image => image.naturalWidth") >= 1000
-    assert lab.output(0).inner_text().strip() in ("[1]:", "")
+    expect_picture(lab.output(0), words)
+    image = lab.output(0).locator("img")
+    assert image.evaluate("image => image.decode().then(() => image.clientWidth)") > 900
+    expect(lab.output(0)).to_contain_text("Run All Cells")
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
@@ -124,11 +138,11 @@ def test_a_lesson_runs_and_a_control_moves_its_picture(lab, lesson):
     lab.open(lesson.name)
     lab.run_all()
     explorer = lab.page.locator(".kernelviz:has(.noUi-handle)").first
-    picture, handle = explorer.locator("img"), explorer.locator(".noUi-handle").first
-    before = picture.get_attribute("src")
+    picture, handle = explorer.locator(PICTURE), explorer.locator(".noUi-handle").first
+    before = picture.inner_html()
     at_end = float(handle.get_attribute("aria-valuenow")) == float(
         handle.get_attribute("aria-valuemax")
     )
     handle.press("ArrowLeft" if at_end else "ArrowRight")
-    expect(picture).not_to_have_attribute("src", before)
+    expect(picture).not_to_have_js_property("innerHTML", before)
     assert lab.page.locator(TROUBLE).all_inner_texts() == [] and not lab.errors

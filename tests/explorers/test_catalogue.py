@@ -13,7 +13,6 @@ from PIL import Image
 
 import kernelviz as kv
 from kernelviz.explorers.machinery.view import View
-from kernelviz.figures import style
 from kernelviz.proofs.ledger.checks import Check
 from kernelviz.proofs.ledger.table import Ledger
 
@@ -47,10 +46,10 @@ def checks_in(value):
 
 def assert_sound(view):
     explorer = view.explorer
-    assert view.error is None, explorer
+    assert not view.error, explorer
     checks = checks_in(vars(explorer.state))
     assert not [c for c in checks if c.verdict == "fails" and not c.printed], explorer
-    assert len(explorer.alt.split()) >= 8 and 'alt="' in view.screen.value
+    assert len(explorer.alt.split()) >= 8
     assert not re.search(r"\b(nan|None)\b|\$", explorer.alt), explorer.alt
 
 
@@ -65,10 +64,9 @@ def go(view, pick):
 
 
 def assert_as_a_full_draw(explorer):
-    blitted = explorer.canvas.pixels.copy()
-    with style.styled():
-        explorer.canvas.figure.canvas.draw()
-    assert (blitted != explorer.canvas.pixels).sum() == 0, explorer
+    patched = explorer.scene()
+    assert patched == explorer.scene(afresh=True), explorer
+    ElementTree.fromstring(patched.svg())
 
 
 def test_corners(view):
@@ -81,7 +79,7 @@ def test_corners(view):
         assert_sound(view)
 
 
-def test_random_positions_leave_the_pixels_of_a_full_draw(view):
+def test_random_positions_leave_the_picture_of_a_full_draw(view):
     rng = random.Random(1)
     for _ in range(6):
         go(view, lambda _, positions: rng.choice(positions))
@@ -91,14 +89,14 @@ def test_random_positions_leave_the_pixels_of_a_full_draw(view):
 
 def test_presets_and_reset(view):
     explorer = view.explorer
-    opening, pixels = explorer.values, explorer.canvas.pixels.copy()
+    opening, scene = explorer.values, explorer.scene()
     for name, values in explorer.presets.items():
         explorer.preset(name)
-        assert explorer.values.items() >= values.items()
+        assert explorer.values == explorer.resolve(explorer.values, values)
         assert_sound(view)
     explorer.reset()
     assert explorer.values == opening
-    assert (explorer.canvas.pixels != pixels).sum() == 0
+    assert explorer.scene() == scene
 
 
 def test_tasks(view):
@@ -191,3 +189,29 @@ def test_saves_in_each_format(theorem4, tmp_path):
     theorem4.save(tmp_path / "figure.png")
     with Image.open(tmp_path / "figure.png") as image:
         assert image.size == (3000, 1200)
+
+
+def test_dragging_a_cluster_onto_the_other_closes_the_gap(theorem4):
+    theorem4.set(shift=(4, 0))
+    assert theorem4.state.gap == theorem4.state.approx.gap < 0.2 and not theorem4.state.met
+
+
+def test_a_click_makes_a_landmark_or_unmakes_one(theorem4):
+    before = set(theorem4.state.approx.landmarks)
+    old, new = min(before), min(set(range(600)) - before)
+    theorem4.set(toggled=[old, new])
+    assert set(theorem4.state.approx.landmarks) == before - {old} | {new}
+
+
+def test_the_error_in_the_plane_is_that_of_two_points_and_one_landmark():
+    sample = kv.Sample([[0.0], [np.sqrt(-2 * np.log(0.6))]], kv.Gaussian(sigma=1))
+    state = kv.explorers.theorem4.plane().compute(angle=np.degrees(np.arctan(0.5)), tail=0.2)
+    approx = sample.nystrom(r=1, landmarks=[0])
+    assert state.products.tilt == pytest.approx(approx.P_spectral)
+    assert state.products.error == pytest.approx(approx.operator_error)
+
+
+@pytest.mark.parametrize(("tail", "least", "most"), [(1e-4, 3.8, 4), (0.5, 1.9, 2)])
+def test_four_times_the_landmarks_gain_four_only_with_a_small_tail(tail, least, most):
+    state = kv.explorers.theorem4.squaring(m=100, tail=tail).state
+    assert least < state.products.error / state.later.error < most

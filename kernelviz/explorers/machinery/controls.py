@@ -6,7 +6,9 @@ A limit, or a list of options, may be a function of the controls declared before
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -19,6 +21,13 @@ from kernelviz.inputs import InputError, as_choice, as_count
 Limit = float | Callable[[Any], float]
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
+MOST_STOPS = 1000  # of a handle; a slider with more is not fetched ahead
+
+
+def tidy(value: Any) -> Any:
+    """A float without the rounding errors of a sum of steps, so that a stop has one name."""
+    return float(f"{value:.10g}") if isinstance(value, float) else value
+
 
 def _given(setting: Any, earlier: Any) -> Any:
     return setting(earlier) if callable(setting) else setting
@@ -29,6 +38,7 @@ class Control:
 
     label: str
     value: Any
+    hidden = False  # then it has no widget, and only a handle in the figure moves it
 
     def check(self, name: str, value: Any, earlier: Any) -> Any:
         """`value`, if it is allowed."""
@@ -42,6 +52,10 @@ class Control:
         """Up to `count` values from one end of the control to the other."""
         return [self.value]
 
+    def stops(self, earlier: Any) -> list[list[float]]:
+        """For each number in the value, all that a drag can make it."""
+        return []
+
     def widget(self) -> Any:
         """A new widget for this control."""
         raise NotImplementedError
@@ -52,11 +66,18 @@ class Control:
 
     def listen(self, widget: Any, changed: Callable[[Any], None]) -> None:
         """Call `changed(value)` when the reader acts."""
-        widget.observe(lambda change: changed(change.new), "value")
+        widget.observe(lambda change: changed(tidy(change.new)), "value")
 
     def shown(self, value: Any) -> str:
         """The value as a caption."""
         return f"{self.label} = {f'{value:.3g}' if isinstance(value, float) else value}"
+
+
+@lru_cache(maxsize=64, typed=True)
+def _stops(low: float, high: float, step: float, rounded: bool = True) -> tuple[float, ...]:
+    count = math.floor((high - low) / step + 1e-9)
+    every = range(0, count + 1, math.ceil((count + 1) / MOST_STOPS) or 1)
+    return tuple(tidy(round(low + k * step, 12)) if rounded else low + k * step for k in every)
 
 
 @dataclass
@@ -68,6 +89,8 @@ class Slider(Control):
     high: Limit
     value: float
     step: float = 1
+    _: KW_ONLY
+    hidden: bool = False
 
     def __post_init__(self) -> None:
         if self._whole and not isinstance(self.value, int):
@@ -102,6 +125,9 @@ class Slider(Control):
         steps = np.unique(np.linspace(0, (high - low) / self.step, count).round())
         return [self.follow(round(low + k * self.step, 12), earlier) for k in steps]
 
+    def stops(self, earlier: Any) -> list[list[float]]:
+        return [list(_stops(*self.limits(earlier), self.step))]
+
     def widget(self) -> Any:
         if self._whole:
             return widgets.IntSlider(description=self.label, step=self.step)
@@ -135,6 +161,11 @@ class LogSlider(Slider):
 
     def positions(self, earlier: Any, count: int) -> list[Any]:
         return [self.follow(v, earlier) for v in np.geomspace(*self.limits(earlier), count)]
+
+    def stops(self, earlier: Any) -> list[list[float]]:
+        low, high = self.limits(earlier)
+        powers = _stops(math.log10(low), math.log10(high), self.step, rounded=False)
+        return [[tidy(10.0**power) for power in powers]]
 
     def widget(self) -> Any:
         return widgets.FloatLogSlider(
@@ -173,6 +204,9 @@ class Choice(Control):
     def widget(self) -> Any:
         return widgets.Dropdown(description=self.label)
 
+    def listen(self, widget: Any, changed: Callable[[Any], None]) -> None:
+        widget.observe(lambda change: changed(change.new), "value")
+
     def sync(self, widget: Any, value: Any, earlier: Any) -> None:
         options = tuple(self._options(earlier))
         with widget.hold_sync():
@@ -185,6 +219,12 @@ class Choice(Control):
 class Steps(Choice):
     """A slider over a list of numbers, such as m = 5, 10, 20, 40."""
 
+    _: KW_ONLY
+    hidden: bool = False
+
+    def stops(self, earlier: Any) -> list[list[float]]:
+        return [[np.asarray(option).item() for option in self._options(earlier)]]
+
     def follow(self, value: Any, earlier: Any) -> Any:
         options = self._options(earlier)
         return options[0] if value is None else min(options, key=lambda v: abs(v - value))
@@ -192,6 +232,75 @@ class Steps(Choice):
     def widget(self) -> Any:
         slider = widgets.SelectionSlider(description=self.label, options=[self.value])
         return slider.add_class("kernelviz-steps")  # its number cannot be typed, so is not offered
+
+
+@dataclass
+class Point(Control):
+    """A pair of floats (x, y), which a `Handle` drags. `x` and `y` are their limits."""
+
+    label: str
+    x: tuple[Limit, Limit]
+    y: tuple[Limit, Limit]
+    value: tuple[float, float]
+    step: float = 0.05
+    hidden = True
+
+    @property
+    def _sides(self) -> list[Slider]:
+        return [Slider(self.label, *ends, 0.0, float(self.step)) for ends in (self.x, self.y)]
+
+    def check(self, name: str, value: Any, earlier: Any) -> Any:
+        if not isinstance(value, tuple | list | np.ndarray) or np.shape(value) != (2,):
+            raise InputError(f"{name} must be a pair of numbers, (x, y); got {value!r}.")
+        sides = zip(self._sides, "xy", value, strict=True)
+        return tuple(side.check(f"{name}'s {axis}", v, earlier) for side, axis, v in sides)
+
+    def follow(self, value: Any, earlier: Any) -> Any:
+        return tuple(side.follow(v, earlier) for side, v in zip(self._sides, value, strict=True))
+
+    def positions(self, earlier: Any, count: int) -> list[Any]:
+        xs, ys = (np.linspace(*side.limits(earlier), count).tolist() for side in self._sides)
+        return list(zip(xs, ys, strict=True))
+
+    def stops(self, earlier: Any) -> list[list[float]]:
+        return [side.stops(earlier)[0] for side in self._sides]
+
+
+@dataclass
+class Picks(Control):
+    """Some of `count` points, as their indices in order. A click on a `Pickable` toggles one.
+
+    At least `least` stay picked.
+    """
+
+    label: str
+    count: Limit
+    value: tuple[int, ...] = ()
+    least: int = 0
+    hidden = True
+
+    def check(self, name: str, value: Any, earlier: Any) -> Any:
+        if not isinstance(value, tuple | list | set | range | np.ndarray):
+            raise InputError(f"{name} must be a list of indices; got {value!r}.")
+        last = _given(self.count, earlier) - 1
+        picked = {as_count(index, f"each index in {name}", 0, last) for index in value}
+        if len(picked) < self.least:
+            raise InputError(f"{name} must hold at least {self.least}; got {len(picked)}.")
+        return tuple(sorted(picked))
+
+    def follow(self, value: Any, earlier: Any) -> Any:
+        count = _given(self.count, earlier)
+        kept = sorted(index for index in value if index < count)
+        spare = (index for index in range(count) if index not in kept)
+        return tuple(sorted([*kept, *islice(spare, max(0, self.least - len(kept)))]))
+
+    def positions(self, earlier: Any, count: int) -> list[Any]:
+        return [self.follow(self.value, earlier)]
+
+    def toggled(self, value: tuple[int, ...], index: int) -> tuple[int, ...]:
+        """`value` after a click on one point."""
+        picked = tuple(sorted({*value} ^ {index}))
+        return picked if len(picked) >= self.least else value
 
 
 @dataclass
@@ -255,23 +364,22 @@ class Text(Control):
 
 @dataclass
 class Upload(Control):
-    """A file from the reader's computer, as (name, bytes); None until one is chosen."""
+    """A file from the reader's computer, as (name, bytes); None until one is chosen.
+
+    It stays through presets, Reset and a new run of the cell.
+    """
 
     label: str = "Upload"
     value: tuple[str, bytes] | None = None
 
     def widget(self) -> Any:
-        return ipywidgets.FileUpload(description=self.label)
+        return widgets.FileButton(description=self.label)
 
     def sync(self, widget: Any, value: Any, earlier: Any) -> None:
         """The browser owns this widget's value."""
 
     def listen(self, widget: Any, changed: Callable[[Any], None]) -> None:
-        def received(change: Any) -> None:
-            for file in change.new:
-                changed((file["name"], bytes(file["content"])))
-
-        widget.observe(received, "value")
+        widget.received = changed
 
     def shown(self, value: Any) -> str:
         return f"{self.label} = {value and value[0]}"

@@ -2,7 +2,6 @@
 
 import functools
 import gc
-import html
 from collections.abc import Callable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -10,35 +9,19 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets
 from IPython.core.getipython import get_ipython
 
-from kernelviz.course.cells import WIDGET_VIEW
+from kernelviz.course.saving import WIDGET_VIEW
+from kernelviz.explorers.machinery.screen import Screen
 from kernelviz.figures import style
-from kernelviz.figures.canvas.picture import img_tag
+from kernelviz.figures.canvas.picture import img_tag, stored
 from kernelviz.inputs import InputError
 
 if TYPE_CHECKING:
     from kernelviz.explorers.machinery.core import Explorer
 
-CSS = f"""<style>
-.kernelviz {{ max-width: {style.WIDTH}px; position: relative; overflow: visible; }}
-.kernelviz-large {{ --jp-widgets-font-size: 17px; font-size: 17px; }}
-.kernelviz .widget-hbox {{ flex-wrap: wrap; align-items: center; gap: 0 6px; overflow: visible; }}
-.kernelviz .widget-inline-hbox {{ width: auto; }}
-.kernelviz .widget-hslider, .kernelviz .widget-text {{ flex: 1 1 200px; }}
-.kernelviz .widget-hslider .widget-label {{ font-weight: 600; }}
-.kernelviz .widget-inline-hbox .widget-label {{ width: auto; margin-right: 10px; }}
-.kernelviz .widget-inline-hbox .widget-readout {{ min-width: 3.6em; text-align: left;
-  flex: none; max-width: none; }}
-.kernelviz-steps .widget-readout {{ pointer-events: none; -webkit-user-modify: read-only; }}
-.kernelviz .jupyter-button {{ width: auto; border-radius: 4px; }}
-.kernelviz .kernelviz-presets .jupyter-button {{ border-radius: 14px; }}
-.kernelviz .noUi-handle:focus-visible {{ outline: 2px solid var(--jp-brand-color1, #0072b2); }}
-.kernelviz .widget-hprogress {{ flex: 1 1 60px; }}
-.kernelviz .widget-html {{ margin: 2px 0; }}
-.kernelviz img {{ border-radius: 6px; }}
-.kernelviz-error {{ position: absolute; inset: 0; padding: 2em; overflow: auto; line-height: 1.5;
-  white-space: pre-wrap; color: {style.INK}; background: #fffffff0; border: 2px solid #d55e00; }}
-</style>"""
-
+ASLEEP = (
+    '<p class="kernelviz-asleep" style="margin:0;font-size:0.9em;opacity:0.75">This is a still '
+    "picture. To bring it to life in Jupyter, choose <b>Run ▸ Run All Cells</b>.</p>"
+)
 OPEN: list["View"] = []
 
 
@@ -56,23 +39,43 @@ class View:
 
     def __init__(self, explorer: "Explorer") -> None:
         self.explorer, self.cell, self.execution = explorer, *_running_cell()
-        self.error: Exception | None = None
         self._syncing = False
-        self.widgets = {name: self._control(name) for name in explorer.controls}
+        self._earlier = self._close_earlier()
+        self.widgets = {n: self._control(n) for n, c in explorer.controls.items() if not c.hidden}
+        self._sync()
         self.progress = ipywidgets.FloatProgress(max=1, layout={"visibility": "hidden"})
-        self.screen = ipywidgets.HTML()
+        self.screen = Screen(self)
         self.box = self._arrange()
-        self.refresh()
         explorer.views.append(self)
-        self._close_earlier()
         OPEN.append(self)
 
-    def refresh(self) -> None:
-        """Show the explorer's present values and picture."""
+    @property
+    def error(self) -> str:
+        """The message that lies over the picture, if any."""
+        return self.screen.present().error
+
+    def output(self) -> tuple[dict[str, Any], dict[str, object]]:
+        """What the cell shows: the widgets, or else a still."""
+        explorer, scene = self.explorer, self.screen.present()
+        page = img_tag(scene.svg(), scene.alt, style.WIDTH, explorer.drawing.height) + ASLEEP
+        data, metadata = stored(page, explorer.canvas.figure, scene.alt, repr(explorer))
+        metadata["kernelviz"] = self.about()
+        while self._earlier:
+            self._inherit(self._earlier.pop())
+        return self.box._repr_mimebundle_() | data, metadata
+
+    def about(self) -> dict[str, object]:
+        """What it takes to open the explorer where it now stands."""
+        explorer = self.explorer
+        plain = {name: value for name, value in explorer.values.items() if _is_plain(value)}
+        done = [name for name, result in explorer.results.items() if result is not None]
+        return {"explorer": explorer.name, "values": plain, "tasks": done}
+
+    def refresh(self, moved: str | None = None) -> None:
+        """Show the explorer's present values and picture, after a move of one control or a jump."""
         self._sync()
-        canvas = self.explorer.canvas
-        self._img = img_tag(canvas.png(), canvas.alt, style.WIDTH, self.explorer.drawing.height)
-        self.screen.value, self.error = self._img, None
+        (self.box.add_class if style.on_projector() else self.box.remove_class)("kernelviz-large")
+        self.screen.refresh(moved)
 
     def act(self, action: Callable[..., None], *args: Any) -> None:
         """Carry out a reader's action. ipywidgets would hide an error, so show it here."""
@@ -83,7 +86,7 @@ class View:
         except KeyboardInterrupt:
             self.refresh()
         except Exception as error:
-            self._report(error)
+            self.screen.report(error)
             if not isinstance(error, InputError):
                 raise
 
@@ -91,6 +94,7 @@ class View:
         """Free the widgets, and the figure if no other output shows it."""
         OPEN.remove(self)
         self.explorer.views.remove(self)
+        self.screen.forget()
         for widget in [*_family(self.box), *_family(self.progress)]:
             widget.close()
         if not self.explorer.views:
@@ -99,7 +103,6 @@ class View:
     def _control(self, name: str) -> Any:
         control = self.explorer.controls[name]
         widget = control.widget()
-        widget._value_metadata = {"echo_update": False}  # the echo would delay the picture
         control.listen(widget, functools.partial(self.act, self.explorer.move, name))
         return widget
 
@@ -117,23 +120,28 @@ class View:
         presets = [self._button(name, explorer.preset, name) for name in explorer.presets]
         reset = self._button("Reset", explorer.reset, icon="undo")
         buttons = ipywidgets.HBox([*presets, reset, *tasks, *([self.progress] if tasks else [])])
+        plain = dict(self.widgets)
+        folds = [
+            ipywidgets.Accordion([ipywidgets.HBox([plain.pop(n) for n in names])], titles=[caption])
+            for caption, names in explorer.folded.items()
+        ]
         rows = [
-            ipywidgets.HTML(CSS, layout={"display": "none"}),
-            ipywidgets.HBox(list(self.widgets.values())),
+            ipywidgets.HBox(list(plain.values())),
+            *folds,
             buttons.add_class("kernelviz-presets"),
             self.screen,
         ]
-        return ipywidgets.VBox(rows).add_class("kernelviz")
+        box = ipywidgets.VBox(rows).add_class("kernelviz").add_class(f"of-{self.screen.model_id}")
+        return box.add_class("kernelviz-large") if style.on_projector() else box
 
     def _sync(self) -> None:
         earlier = SimpleNamespace(**self.explorer.values)
         self._syncing = True
         try:
-            for name, control in self.explorer.controls.items():
-                control.sync(self.widgets[name], getattr(earlier, name), earlier)
+            for name, widget in self.widgets.items():
+                self.explorer.controls[name].sync(widget, getattr(earlier, name), earlier)
         finally:
             self._syncing = False
-        (self.box.add_class if style.on_projector() else self.box.remove_class)("kernelviz-large")
 
     def _run(self, name: str) -> None:
         self.progress.value, self.progress.layout.visibility = 0, "visible"
@@ -147,26 +155,34 @@ class View:
             yield item
             self.progress.value = round(done / len(items), 2)
 
-    def _report(self, error: Exception) -> None:
-        """Lay the message over the last picture, which keeps its room."""
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        note = f'<div class="kernelviz-error" role="alert">{html.escape(kind + str(error))}</div>'
-        self.screen.value = f'<div style="position:relative">{self._img}{note}</div>'
-        self.error = error
-
-    def _close_earlier(self) -> None:
+    def _close_earlier(self) -> list["Explorer"]:
         """Close what earlier runs of this cell showed. Their outputs are gone."""
         earlier = [shown for shown in OPEN if self._replaces(shown)]
         for shown in earlier:
             _forget_output(shown.box.model_id)
             shown.close()
         if earlier:
-            gc.collect()  # a figure is full of cycles, and holds megabytes of pixels
+            gc.collect()  # a figure is full of cycles, and holds megabytes
+        return [shown.explorer for shown in earlier]
+
+    def _inherit(self, old: "Explorer") -> None:
+        """Take over the reader's file, unless the cell has chosen one."""
+        new = self.explorer
+        if old is not new and old.name == new.name:
+            changed = [n for n in old.kept if n in new.kept and old.values[n] != old.opening[n]]
+            for name in [n for n in changed if new.values[n] == old.opening[n]]:
+                self.act(new.move, name, old.values[name])
 
     def _replaces(self, other: "View") -> bool:
         if self.cell is None:
             return other.cell is None and other.explorer.name == self.explorer.name
         return other.cell == self.cell and other.execution != self.execution
+
+
+def _is_plain(value: object) -> bool:
+    return all(
+        isinstance(v, int | float | str) for v in (value if type(value) is tuple else [value])
+    )
 
 
 def _running_cell() -> tuple[str | None, str | None]:

@@ -1,8 +1,19 @@
-"""ipywidgets' sliders and list, made safe for a change of limits and value together."""
+"""ipywidgets' sliders, list and file button, without their traps."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets
+import traitlets
+
+MOST_UPLOADED = 100_000_000  # bytes
+
+
+def browser_file(*names: str) -> str:
+    """The text of files in the folder `browser`, one after another."""
+    return "\n".join((Path(__file__).with_name("browser") / n).read_text("utf-8") for n in names)
 
 
 class _LimitsFirst(ipywidgets.Widget):
@@ -34,3 +45,25 @@ class SelectionSlider(_LimitsFirst, ipywidgets.SelectionSlider):
 
 class Dropdown(_LimitsFirst, ipywidgets.Dropdown):
     pass
+
+
+class FileButton(anywidget.AnyWidget):
+    """Sends a file in pieces: a Jupyter server drops the connection at a message of 10 MB."""
+
+    _esm = browser_file("upload.js")
+    description = traitlets.Unicode().tag(sync=True)
+    limit = traitlets.Int(MOST_UPLOADED).tag(sync=True)
+    received: Callable[[tuple[str, bytes]], None]
+
+    def __init__(self, description: str) -> None:
+        super().__init__(description=description)
+        self._content = bytearray()
+        self.on_msg(self._piece)
+
+    def _piece(self, _: object, piece: dict[str, Any], buffers: list[memoryview]) -> None:
+        del self._content[piece["start"] :]
+        self._content += b"".join(buffers)
+        self.send({"have": len(self._content)})
+        if len(self._content) == piece["size"]:
+            content, self._content = bytes(self._content), bytearray()
+            self.received((piece["name"], content))

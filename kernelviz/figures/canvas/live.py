@@ -1,158 +1,117 @@
 """A figure that stays alive between states, and redraws only what moves.
 
-matplotlib marks an artist as stale when it is changed. Whatever an update has ever made stale is
-taken to move; the rest is drawn once and kept as a background.
+The picture is a list of parts, one piece of SVG for each artist. matplotlib marks an artist as
+stale when it is changed; the others keep the part that they had.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
+from typing import Generic, NamedTuple
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.legend import Legend
 from matplotlib.spines import Spine
 
 from kernelviz.figures import style
-from kernelviz.figures.canvas import png
-from kernelviz.figures.canvas.picture import Drawing, Picture, blank
-from kernelviz.figures.canvas.strokes import strokes
+from kernelviz.figures.canvas.picture import Drawing, blank, lay_out, require_alt
+from kernelviz.figures.canvas.state import S
+from kernelviz.figures.canvas.svg import Renderer
 
 
-class Canvas:
-    """A `Drawing`, built once. `show(state)` leaves the same pixels as a full draw would."""
+class _Part(NamedTuple):
+    markup: str
+    frame: object  # of its panel, when it was drawn
+    watched: list[Artist]  # a change to any of these outdates it
 
-    def __init__(self, drawing: Drawing, state: Any) -> None:
-        self.name = drawing.build.__name__
+
+class Canvas(Generic[S]):
+    """A `Drawing`, built once and laid out for its first state."""
+
+    def __init__(self, drawing: Drawing[S], state: S) -> None:
+        self._name = drawing.build.__name__
+        self._parts: dict[Artist, _Part] = {}
+        self._frames: dict[Axes, object] = {}
         with style.styled():
             self.figure = blank(drawing.height)
-            self._agg: Any = self.figure.canvas
+            self._renderer = Renderer(*self.figure.bbox.size)
             self._update = drawing.build(self.figure)
-            self._built = set(_artists(self.figure))
-            self._moving: set[Artist] = set()
-            self._watched = [(part, artist) for artist in self._built for part in _parts(artist)]
-            self._in_order = list(self._built)
-            self._scene: object = None
-            self._settle()
-            self._apply(state)
-            self.figure.draw_without_rendering()
-            self.figure.set_layout_engine("none")
-            self._paint()
+            self._built = set(self.figure.findobj())
+            self.show(state)
+            lay_out(self.figure)
 
-    def show(self, state: Any) -> None:
-        """Bring the pixels and the alt text up to `state`."""
+    def show(self, state: S) -> None:
+        """Bring the artists and the alt text up to `state`."""
         with style.styled():
-            self._apply(state)
-            self._paint()
+            self._remove_added()
+            self.alt = require_alt(self._update(state), self._name)
 
-    @property
-    def pixels(self) -> np.ndarray:
-        """The present picture as RGBA bytes, height × width × 4."""
-        return np.asarray(self._renderer.buffer_rgba())
+    def parts(self, afresh: bool = False) -> list[str]:
+        """The present picture, from back to front. `afresh` trusts nothing drawn before."""
+        if afresh:
+            self._parts, self._frames = {}, {}
+        with style.styled():
+            drawn = {a: self._part(a, frame) for a, frame in self._layers(self.figure)}
+        self._parts = drawn
+        for part in drawn.values():
+            for artist in part.watched:
+                artist.stale = False
+        return [part.markup for part in drawn.values()]
 
-    def png(self) -> bytes:
-        """The present picture, losslessly."""
-        return png.encode(self.pixels)
+    def artists(self) -> Iterator[Artist]:
+        """All that lies directly on a panel."""
+        return (artist for artist, _ in self._layers(self.figure))
 
-    def picture(self) -> Picture:
-        """The present picture, to store or to save."""
-        return Picture(self.figure, self.alt, self.name)
-
-    def _apply(self, state: Any) -> None:
-        self._remove_added()
-        self._settle()
-        try:
-            self.alt = self._update(state)
-        finally:  # one that fails may have added artists too
-            self._in_order = list(_artists(self.figure))
-        self._moving |= {artist for part, artist in self._watched if part.stale}
+    def _part(self, artist: Artist, frame: object) -> _Part:
+        kept = self._parts.get(artist)
+        if kept and kept.frame == frame and not any(a.stale for a in kept.watched):
+            return kept
+        return _Part(self._renderer.markup(artist), frame, artist.findobj())
 
     def _remove_added(self) -> None:
         """What the last update added, such as a contour, lasts for one state."""
-        for artist in self._in_order:
+        for artist in list(self.artists()):
             if artist not in self._built:
-                artist.remove()
+                with suppress(NotImplementedError):  # the new frame of a panel that was cleared
+                    artist.remove()
         for axes in self.figure.axes:
             axes.containers.clear()
 
-    def _settle(self) -> None:
-        for part, _ in self._watched:
-            part.stale = False
+    def _layers(
+        self, holder: Figure | SubFigure | Axes, frame: object = None
+    ) -> Iterator[tuple[Artist, object]]:
+        """Each artist in the order in which matplotlib draws it, with the frame of its panel."""
+        if not holder.get_visible():
+            return
+        children = [child for child in holder.get_children() if child is not holder.patch]
+        if isinstance(holder, Axes):
+            frame = self._frame(holder, frame)
+            framed = holder.axison and holder.get_frame_on()
+            hidden = (*(() if holder.axison else (Axis,)), *(() if framed else (Spine,)))
+            children = [child for child in children if not isinstance(child, hidden)]
+        if not isinstance(holder, Axes) or framed:
+            yield holder.patch, frame
+        for child in sorted(children, key=Artist.get_zorder):
+            if type(child) in (Axes, SubFigure) and child in self._built:
+                yield from self._layers(child, frame)  # type: ignore[arg-type]
+            else:
+                yield child, frame
 
-    def _paint(self) -> None:
-        artists = self._in_order
-        live = self._moving.union(a for a in artists if a not in self._built)
-        if self._describe(artists) != self._scene:
-            self._draw_background(artists, live)
-            self._scene = self._describe(artists)
-        self._renderer.restore_region(self._background)
-        for artist in artists:
-            if artist in live:
-                artist.draw(self._renderer)
-            for stroke in self._covering.get(artist, ()):
-                stroke()
+    def _frame(self, axes: Axes, outer: object) -> object:
+        """All that places a panel's artists. When it changes, fit the panel to its aspect."""
 
-    def _describe(self, artists: list[Artist]) -> object:
-        """All that the background depends on."""
-        added = {(a.axes, a.get_zorder()) for a in artists if a not in self._built}
-        return len(self._moving), added, [_frame(axes) for axes in self.figure.axes]
+        def described() -> object:
+            scales = axes.get_xscale(), axes.get_yscale(), axes.get_aspect(), axes.get_box_aspect()
+            return (
+                outer,
+                axes.viewLim.get_points().tolist(),
+                axes.bbox.get_points().tolist(),
+                scales,
+            )
 
-    def _draw_background(self, artists: list[Artist], live: set[Artist]) -> None:
-        self._agg.draw()
-        self._renderer = self._agg.get_renderer()
-        covering = _covering(artists, live, self._renderer)
-        self._covering = {artist: strokes(artist, self._renderer) for artist in covering}
-        hidden = [artist for artist in live | covering if artist.get_visible()]
-        for artist in hidden:
-            artist.set_visible(False)
-        self._agg.draw()
-        for artist in hidden:
-            artist.set_visible(True)
-        self._background = self._renderer.copy_from_bbox(self.figure.bbox)
-
-
-def _artists(figure: Figure | SubFigure) -> Iterator[Artist]:
-    """Everything on a figure, in the order in which matplotlib draws it."""
-    for child in sorted(figure.get_children(), key=Artist.get_zorder):
-        if isinstance(child, SubFigure):
-            yield from _artists(child)
-        elif isinstance(child, Axes):
-            yield from sorted(_drawn_children(child), key=Artist.get_zorder)
-        elif child is not figure.patch:
-            yield child
-
-
-def _drawn_children(axes: Axes) -> list[Artist]:
-    skipped = () if axes.axison else (Axis, Spine)
-    return [a for a in axes.get_children() if a is not axes.patch and not isinstance(a, skipped)]
-
-
-def _parts(artist: Artist) -> list[Artist]:
-    """The artists whose change makes this one move. Changes to a frame are seen by `_frame`."""
-    if isinstance(artist, Legend):
-        return artist.findobj()
-    return [] if isinstance(artist, Axis | Spine) else [artist]
-
-
-def _frame(axes: Axes) -> list[object]:
-    """The limits, ticks and labels of one panel."""
-    return [axes.viewLim.bounds, axes.axison] + [
-        (axis.get_scale(), axis.get_label_text(), axis.major.locator, axis.major.formatter)
-        for axis in (axes.xaxis, axes.yaxis)
-    ]
-
-
-def _covering(artists: list[Artist], live: set[Artist], renderer: Any) -> set[Artist]:
-    """The fixed artists that lie over a panel in which something moves beneath them."""
-    busy, covering = {}, set()
-    for artist in artists:
-        if artist in live:
-            if artist.axes is not None:
-                busy[artist.axes] = artist.axes.bbox
-        elif artist.get_visible() and busy:
-            box = artist.get_tightbbox(renderer)
-            if box is None or any(box.padded(2).overlaps(panel) for panel in busy.values()):
-                covering.add(artist)
-    return covering
+        if self._frames.get(axes) != described():
+            locator = axes.get_axes_locator()
+            axes.apply_aspect(None if locator is None else locator(axes, self._renderer))
+            self._frames[axes] = described()
+        return self._frames[axes]

@@ -7,7 +7,7 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, Generic, ParamSpec
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -15,24 +15,31 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from kernelviz.figures import style
-from kernelviz.inputs import InputError
+from kernelviz.figures.canvas import svg
+from kernelviz.figures.canvas.state import S
+from kernelviz.inputs import InputError, as_positive
 
 Arguments = ParamSpec("Arguments")
-Update = Callable[[Any], str]  # shows a state, and returns the alt text
+Update = Callable[[S], str]  # shows a state, and returns the alt text
 
 FORMATS = (".pdf", ".svg", ".png")
-SHARP = 1.5  # pixels in a stored picture for each pixel on the page
+SMALLEST = 2 / 3  # of its size on a screen, to which a saved figure's type shrinks: 8 points
+INCHES = (2, 40)  # the widths at which a figure can be saved
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Drawing(Generic[S]):
     """A figure that can move: `build(figure)` lays it out and returns its `update(state)`."""
 
-    build: Callable[[Figure], Update]
+    build: Callable[[Figure], Update[S]]
     height: int
 
+    def picture(self, state: S) -> "Picture":
+        """A still of one state."""
+        return Picture(lambda figure: self.build(figure)(state), self.build.__name__, self.height)
 
-def drawing(height: int = 340) -> Callable[[Callable[[Figure], Update]], Drawing]:
+
+def drawing(height: int = 340) -> Callable[[Callable[[Figure], Update[S]]], Drawing[S]]:
     """Declare an explorer's figure, `height` pixels tall."""
     if height > style.MAX_HEIGHT:
         raise InputError(f"height must be at most {style.MAX_HEIGHT}, to fit a slide.")
@@ -49,64 +56,104 @@ def still(
     ) -> Callable[Arguments, Picture]:
         @functools.wraps(draw)
         def show(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Picture:
-            with style.styled():
-                figure = blank(height, width)
-                return Picture(figure, draw(figure, *args, **kwargs), draw.__name__)
+            return Picture(lambda f: draw(f, *args, **kwargs), draw.__name__, height, width)
 
         return show
 
     return decorate
 
 
-def blank(height: int, width: int = style.WIDTH) -> Figure:
+def blank(height: float, width: float = style.WIDTH) -> Figure:
     """An empty figure that pyplot does not know of, so that nothing keeps it alive."""
     figure = Figure((width / style.DPI, height / style.DPI), style.DPI, layout="constrained")
     FigureCanvasAgg(figure)
     return figure
 
 
+def lay_out(figure: Figure) -> None:
+    """Place the panels, once and for all."""
+    with svg.any_letters():
+        figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+
+
+def require_alt(alt: object, name: str) -> str:
+    """What a figure returned, which must be its alt text."""
+    if not isinstance(alt, str) or not alt.strip():
+        raise TypeError(f"The figure {name} must return its alt text.")
+    return alt
+
+
 class Picture:
     """A finished figure and its alt text. It shows itself as a cell's last line."""
 
-    def __init__(self, figure: Figure, alt: str, name: str) -> None:
-        if not isinstance(alt, str) or not alt.strip():
-            raise TypeError(f"The figure {name} must return its alt text.")
-        self.figure, self.alt, self.name = figure, alt, name
+    def __init__(
+        self, draw: Callable[[Figure], str], name: str, height: int, width: int = style.WIDTH
+    ) -> None:
+        self._draw, self.name, self.height, self.width = draw, name, height, width
+        with style.styled():
+            self.figure = blank(height, width)
+            self.alt = require_alt(draw(self.figure), name)
 
-    def save(self, path: str | Path) -> None:
-        """Write a PDF, SVG or PNG file, as the name's ending says."""
+    def save(self, path: str | Path, width: float | None = None) -> None:
+        """Write a PDF, SVG or PNG file, as the name's ending says.
+
+        With `width`, in inches, it is laid out again for that width. The type is then in
+        proportion, but never under 8 points.
+        """
         path = Path(path).expanduser()
         if path.suffix.lower() not in FORMATS:
             raise InputError(f"The name must end in {', '.join(FORMATS)}; got {path.name!r}.")
         if not path.parent.is_dir():
             raise InputError(f"The folder {str(path.parent)!r} does not exist.")
+        if width is None:
+            with style.styled():
+                self.figure.savefig(path, dpi=3 * style.DPI)
+            return
+        if not INCHES[0] <= as_positive(width, "width") <= INCHES[1]:
+            raise InputError(f"width is in inches, from {INCHES[0]} to {INCHES[1]}; got {width}.")
+        scale = max(width * style.DPI / self.width, SMALLEST)
+        with style.styled(scale):
+            figure = blank(scale * self.height, width * style.DPI)
+            self._draw(figure)
+            figure.savefig(path, dpi=3 * style.DPI)
+
+    def svg(self) -> str:
+        """The picture as a page shows it: sharp at any size, and dark on a dark page."""
         with style.styled():
-            self.figure.savefig(path, dpi=3 * style.DPI)
+            if self.figure.get_constrained_layout():
+                lay_out(self.figure)
+            parts = [svg.Renderer(self.width, self.height).markup(self.figure)]
+        return svg.document(parts, self.width, self.height)
 
-    def png(self, scale: float = SHARP) -> bytes:
-        """A compact PNG for a notebook or a page to store."""
-        return _compact(self._image(scale))
+    def png(self, scale: float = 1.5) -> bytes:
+        """A compact PNG, with `scale` pixels for each of the page's."""
+        return png(self.figure, scale)
 
-    def _image(self, scale: float) -> Image.Image:
-        raw = io.BytesIO()
-        with style.styled():
-            self.figure.savefig(
-                raw, format="png", dpi=scale * style.DPI, pil_kwargs={"compress_level": 0}
-            )
-        return Image.open(raw).convert("RGB")
-
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """HTML, the one form whose alt text viewers keep, and a PNG for those without HTML."""
-        width, height = map(round, self.figure.bbox.size)
-        data = {
-            "text/html": img_tag(self.png(), self.alt, width, height),
-            "image/png": base64.b64encode(self.png(1)).decode(),
-            "text/plain": repr(self),
-        }
-        return data, {"image/png": {"alt": self.alt}}
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
+        tag = img_tag(self.svg(), self.alt, self.width, self.height)
+        return stored(tag, self.figure, self.alt, repr(self))
 
     def __repr__(self) -> str:
         return f"<Picture {self.name}>"
+
+
+def stored(
+    page: str, figure: Figure, alt: str, text: str
+) -> tuple[dict[str, str], dict[str, object]]:
+    """An output: HTML, the one form whose alt text viewers keep, and a PNG for those without."""
+    encoded = base64.b64encode(png(figure, 1)).decode()
+    return {"text/html": page, "image/png": encoded, "text/plain": text}, {
+        "image/png": {"alt": alt}
+    }
+
+
+def png(figure: Figure, scale: float) -> bytes:
+    """A compact PNG of any figure."""
+    raw = io.BytesIO()
+    with style.styled(), svg.any_letters():
+        figure.savefig(raw, format="png", dpi=scale * style.DPI, pil_kwargs={"compress_level": 0})
+    return _compact(Image.open(raw).convert("RGB"))
 
 
 def _compact(image: Image.Image) -> bytes:
@@ -126,10 +173,12 @@ def _commonest(image: Image.Image, indexed: Image.Image) -> bytes:
     return b"".join(colours.get(index, bytes(3)) for index in range(256))
 
 
-def img_tag(png: bytes, alt: str, width: int, height: int) -> str:
-    """An image whose room on the page is known before it is decoded, so the page never jumps."""
+def img_tag(image: str | bytes, alt: str, width: int, height: int) -> str:
+    """An SVG's text or a PNG's bytes, with its room on the page known before it is decoded."""
+    kind, content = ("png", image) if isinstance(image, bytes) else ("svg+xml", image.encode())
     return (
-        f'<img class="kernelviz-picture" alt="{html.escape(alt)}" width="{width}" decoding="sync" '
-        f'style="display:block;max-width:100%;height:auto;aspect-ratio:{width}/{height}" '
-        f'src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+        f'<img class="kernelviz-picture" alt="{html.escape(alt)}" '
+        f'width="{min(100, round(100 * width / style.WIDTH))}%" '
+        f'style="display:block;height:auto;aspect-ratio:{width}/{height};max-height:85vh;'
+        f'object-fit:contain" src="{svg.data_uri(kind, content)}">'
     )

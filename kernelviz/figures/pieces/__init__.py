@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotSpec
 from matplotlib.patches import Polygon, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from matplotlib.transforms import offset_copy
@@ -16,16 +18,20 @@ from kernelviz.figures import style
 from kernelviz.figures.lines import stems
 from kernelviz.figures.pieces.heatmap import Heatmap
 from kernelviz.figures.pieces.label import Label
+from kernelviz.figures.pieces.touch import Handle, Pickable
 from kernelviz.figures.style import Role, number, thick
+from kernelviz.proofs.ledger.checks import Check
 
 __all__ = [
     "Bars",
     "Condition",
     "Curve",
     "FittedPoints",
+    "Handle",
     "Heatmap",
     "Inequality",
     "Label",
+    "Pickable",
     "Points",
     "Readout",
     "Spectrum",
@@ -71,9 +77,12 @@ def legend(ax: Axes, below: float = 0.02, columns: int = 2) -> None:
     )
 
 
-def panels(figure: Figure, cell: Any, rows: int, columns: int, **spacing: Any) -> list[Axes]:
+def panels(
+    figure: Figure, cell: SubplotSpec, rows: int, columns: int, **spacing: Any
+) -> list[Axes]:
     """Divide the grid cell `cell` into panels, in reading order."""
-    return [figure.add_subplot(part) for part in cell.subgridspec(rows, columns, **spacing)]
+    grid = cell.subgridspec(rows, columns, **spacing)
+    return [figure.add_subplot(grid[k]) for k in range(rows * columns)]
 
 
 def number_cells(ax: Axes, rows: int, columns: int) -> None:
@@ -91,7 +100,7 @@ class Readout:
         self.text = Label(ax, x, y, **look)
 
     @classmethod
-    def strip(cls, figure: Figure, cell: Any, **look: Any) -> "Readout":
+    def strip(cls, figure: Figure, cell: SubplotSpec, **look: Any) -> "Readout":
         """A readout in the grid cell `cell`, with no frame."""
         ax = figure.add_subplot(cell)
         ax.set_axis_off()
@@ -101,7 +110,9 @@ class Readout:
     def title(cls, ax: Axes, centred: bool = False) -> "Readout":
         """A title that changes, above a panel: at its left, or `centred`."""
         ax.set_title("Hg", alpha=0)  # keeps the room
-        above = offset_copy(ax.transAxes, ax.get_figure(root=True), y=7, units="points")
+        above = offset_copy(
+            ax.transAxes, ax.get_figure(root=True), y=0.6 * rcParams["font.size"], units="points"
+        )
         x, ha = (0.5, "center") if centred else (0, "left")
         return cls(ax, x, 1, transform=above, ha=ha, va="baseline", weight="bold")
 
@@ -131,17 +142,23 @@ class FittedPoints(Points):
 
     def __init__(self, ax: Axes, title: str = "", ruler: float = 1.0, label: str = "σ") -> None:
         super().__init__(ax, (-1, 1), (-1, 1), title)
-        self._length = ruler
+        self._length, self._middle, self._reach = ruler, np.zeros(2), 1.0
         (self._ruler,) = ax.plot([], [], color=style.MUTED, lw=thick(1), marker="|", ms=thick(4))
         ax.text(-0.83, -0.89, label, ha="right", va="center", size="small", color=style.MUTED)
 
-    def show(self, X: np.ndarray, landmarks: np.ndarray | None = None) -> None:
-        low, high = X.min(0), X.max(0)
-        middle, reach = (low + high) / 2, 0.54 * max(*(high - low), 2 * self._length)
-        super().show(
-            (X - middle) / reach, None if landmarks is None else (landmarks - middle) / reach
-        )
-        self._ruler.set_data([-0.78, -0.78 + self._length / reach], [-0.89, -0.89])
+    def show(
+        self, X: np.ndarray, landmarks: np.ndarray | None = None, around: np.ndarray | None = None
+    ) -> None:
+        """The window fits X, or the points `around`: it must not follow what is being dragged."""
+        fitted = X if around is None else around
+        low, high = fitted.min(0), fitted.max(0)
+        self._middle, self._reach = (low + high) / 2, 0.54 * max(*(high - low), 2 * self._length)
+        super().show(self.placed(X), None if landmarks is None else self.placed(landmarks))
+        self._ruler.set_data([-0.78, -0.78 + self._length / self._reach], [-0.89, -0.89])
+
+    def placed(self, X: np.ndarray) -> np.ndarray:
+        """Where points now lie, in the panel's own coordinates."""
+        return (X - self._middle) / self._reach
 
 
 class Spectrum:
@@ -232,7 +249,7 @@ class Inequality:
         self._bars = Bars(ax, [(sides[0], style.NYSTROM), (sides[1], style.BOUND)], low, high)
         self._title, self._name, self._sides = Readout.title(ax, centred=True), name, sides
 
-    def show(self, check: Any) -> str:
+    def show(self, check: Check) -> str:
         """Show `check`, and return it in words, for the alt text."""
         self._bars.show([check.lhs, check.rhs])
         self._title.show(f"{self._name}: {check.verdict.marked}")

@@ -1,23 +1,25 @@
 """A matrix as a picture. It colours only the entries that get a pixel, so size costs nothing."""
 
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
+from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import Colormap, Normalize, SymLogNorm
+from PIL import Image
 
 from kernelviz.figures import style
+from kernelviz.figures.canvas.svg import Renderer
+from kernelviz.figures.pieces.touch import Entry, Pointable
 
-SHADES = 97  # more cannot be told apart, and make the picture slower to send; odd, so 0 is white
+SHADES = 65  # more cannot be told apart, and are slower to send; odd, so that 0 has its own
 
 
-class Heatmap(Artist):
+class Heatmap(Pointable):
     """Fills `ax` with a matrix, on a fixed colour scale: `norm`, by default from 0 to 1.
 
     Row 0 is at the top. The panel's own coordinates run from 0 to 1, downwards for rows.
+    Pointing at an entry shows its value.
     """
 
     zorder = 0.75  # above the grid, below lines and patches
@@ -30,73 +32,103 @@ class Heatmap(Artist):
         cmap: Colormap = style.SEQUENTIAL,
         square: bool = True,
     ) -> None:
-        super().__init__()
-        self.ax, self.scale = ax, ScalarMappable(norm or Normalize(0, 1), cmap)
-        self._colours = cmap(np.linspace(0, 1, SHADES), bytes=True).view(np.uint32).ravel()
+        super().__init__(ax)
+        self.norm, self.cmap = norm or Normalize(0, 1), cmap
+        shades = cmap(np.linspace(0, 1, SHADES), bytes=True)
+        self._palette = np.vstack([shades, np.zeros(4, np.uint8)])  # the last is for NaN
         self._matrix: np.ndarray | None = None
-        self._cached: np.ndarray = np.empty((0, 0, 4), np.uint8)
+        self._points: tuple[Axes, np.ndarray] | None = None
+        self._every = 1
         ax.set(title=title, xticks=[], yticks=[], xlim=(0, 1), ylim=(1, 0))
         ax.set_box_aspect(1 if square else None)
         ax.spines[:].set_visible(True)
-        ax.add_artist(self)
 
     def colorbar(
         self, ticks: list[float], location: str = "bottom", ends: bool = False
     ) -> "Heatmap":
         """Add the colour scale, beside the panel. `ends` says that entries may lie beyond it."""
-        place = (0.1, -0.075, 0.8, 0.04) if location == "bottom" else (1.04, 0.1, 0.04, 0.8)
-        bar = self.ax.figure.colorbar(self.scale, self.ax.inset_axes(place), location=location)
+        level = location == "bottom"
+        ax = self.ax.inset_axes((0.1, -0.075, 0.8, 0.04) if level else (1.04, 0.1, 0.04, 0.8))
+        bar = Heatmap(ax, cmap=self.cmap, square=False)
+        bar.answers = False
+        ramp = np.linspace(0, 1, SHADES)
+        bar.show(ramp[None] if level else ramp[::-1, None])
         labels = [style.number(tick) for tick in ticks]
         if ends:
             labels[0], labels[-1] = f"≤{labels[0]}", f"≥{labels[-1]}"
-        bar.set_ticks(ticks, labels=labels)
-        bar.minorticks_off()
+        places = np.asarray(self.norm(np.array(ticks, float)))
+        ax.yaxis.tick_right()
+        (ax.xaxis if level else ax.yaxis).set_ticks(places if level else 1 - places, labels)
         return self
 
     def show(self, matrix: np.ndarray | None) -> None:
         """Show `matrix`; None leaves the panel empty, and so does a NaN its cell."""
         unchanged = matrix is self._matrix and matrix is not None and not matrix.flags.writeable
         if not unchanged:
-            self._matrix, self._cached = matrix, self._cached[:0]
-        self.stale = True
+            self._matrix, self.stale = matrix, True
 
-    def draw(self, renderer: Any) -> None:
+    def mark(self, ax: Axes, points: np.ndarray, every: int = 1) -> None:
+        """Pointing at the entry (i, j) marks the rows i and j of `points`, on the panel `ax`.
+
+        `every` is 2 if the matrix that is shown holds only every second row and column.
+        """
+        self._points, self._every = (ax, points), every
+
+    def cells(self) -> tuple[int, int] | None:
+        if self._matrix is None or not self._matrix.size:
+            return None
+        return self._matrix.shape[0], self._matrix.shape[1]
+
+    def entry(self, row: int, column: int) -> Entry | None:
+        if self._matrix is None or np.isnan(value := self._matrix[row, column]):
+            return None
+        i, j = self._every * row, self._every * column
+        words = f"row {i + 1}, column {j + 1}: {style.number(value)}"
+        if self._points is None:
+            return Entry(words, np.empty((0, 2)))
+        ax, points = self._points
+        return Entry(words, ax.transData.transform(points[[i, j]]))
+
+    def draw(self, renderer: RendererBase) -> None:
         if self._matrix is None or self._matrix.size == 0 or not self.get_visible():
             return
+        box, (rows, columns) = self.ax.bbox, self._matrix.shape
+        if isinstance(renderer, Renderer):
+            height, width = min(rows, round(box.height)), min(columns, round(box.width))
+            image = Image.fromarray(self._sampled(self._matrix, max(height, 1), max(width, 1)))
+            image.putpalette(self._palette.tobytes(), "RGBA")
+            renderer.draw_cells(box, image)
+            return
         zoom = renderer.get_image_magnification()
-        left, bottom, right, top = np.floor(self.ax.bbox.extents * zoom + 0.5).astype(int)
-        if self._cached.shape[:2] != (top - bottom, right - left):
-            self._cached = self._coloured(self._matrix, top - bottom, right - left)
+        left, bottom, right, top = np.floor(np.multiply(box.extents, zoom) + 0.5).astype(int)
+        shades = self._sampled(self._matrix, top - bottom, right - left)
         gc = renderer.new_gc()
-        renderer.draw_image(gc, left / zoom, bottom / zoom, self._cached)
+        renderer.draw_image(gc, left / zoom, bottom / zoom, self._palette[shades[::-1]])
         gc.restore()
 
-    def _coloured(self, matrix: np.ndarray, height: int, width: int) -> np.ndarray:
-        """RGBA bytes, bottom row first, from the entry under the middle of each pixel."""
-        rows, down = _under(height, matrix.shape[0])
-        columns, across = _under(width, matrix.shape[1])
-        entries = matrix.take(rows, 0).take(columns, 1)
-        colours = self._colours.take(self._shades(entries), mode="clip")
-        colours[np.isnan(entries)] = 0
-        return colours.take(across, 1).take(down[::-1], 0).view(np.uint8).reshape(height, width, 4)
+    def _sampled(self, matrix: np.ndarray, height: int, width: int) -> np.ndarray:
+        """The shade of the entry under the middle of each pixel."""
+        entries = matrix.take(_under(height, len(matrix)), 0)
+        entries = entries.take(_under(width, matrix.shape[1]), 1)
+        shades = self._shades(entries)
+        shades[np.isnan(entries)] = SHADES
+        return shades
 
     def _shades(self, entries: np.ndarray) -> np.ndarray:
         """The nearest shade to each entry. Calling the norm would cost more than all the rest."""
-        norm: Any = self.scale.norm
-        low, high = norm.vmin, norm.vmax
-        if type(norm) is not Normalize:
-            return self._edges.searchsorted(entries)
+        low, high = self.norm.vmin, self.norm.vmax
+        if type(self.norm) is not Normalize or low is None or high is None:
+            return self._edges.searchsorted(entries).astype(np.uint8)
         shades = np.subtract(entries.clip(low, high), low, dtype=float)
         shades *= (SHADES - 1) / (high - low)
         shades += 0.5
         with np.errstate(invalid="ignore"):
-            return shades.astype(np.intp)
+            return shades.astype(np.uint8)
 
     @cached_property
     def _edges(self) -> np.ndarray:
         """The values at which one shade gives way to the next."""
-        norm: Any = self.scale.norm
-        return np.asarray(norm.inverse((np.arange(SHADES - 1) + 0.5) / (SHADES - 1)))
+        return np.asarray(self.norm.inverse((np.arange(SHADES - 1) + 0.5) / (SHADES - 1)))
 
 
 def signed_log(linear_below: float, decades: float = 0.7) -> SymLogNorm:
@@ -104,7 +136,6 @@ def signed_log(linear_below: float, decades: float = 0.7) -> SymLogNorm:
     return SymLogNorm(linear_below, linscale=decades, vmin=-1, vmax=1)
 
 
-@lru_cache(maxsize=32)
-def _under(pixels: int, entries: int) -> tuple[np.ndarray, np.ndarray]:
-    """The entries that lie under the middle of some pixel, and which of them each pixel shows."""
-    return np.unique((2 * np.arange(pixels) + 1) * entries // (2 * pixels), return_inverse=True)
+def _under(pixels: int, entries: int) -> np.ndarray:
+    """The entry that lies under the middle of each pixel."""
+    return (2 * np.arange(pixels) + 1) * entries // (2 * pixels)

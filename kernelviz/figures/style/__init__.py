@@ -1,9 +1,10 @@
 """The one look of the course: sizes, and a colour, line style and marker for each role."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import matplotlib as mpl
@@ -19,8 +20,8 @@ INK, MUTED, FAINT = "#1d232b", "#5b6470", "#e3e6ea"
 SEQUENTIAL = LinearSegmentedColormap.from_list(
     "sequential", ["#ffffff", "#cfe4f0", "#6fb0d6", "#1f6fae", "#0b2552"]
 )
-DIVERGING = LinearSegmentedColormap.from_list(  # the negative end is the paler, for greyscale
-    "diverging", ["#e69f00", "#f6d99a", "#ffffff", "#4f97c7", "#0b2552"]
+DIVERGING = LinearSegmentedColormap.from_list(  # ever darker, so that grey still shows the sign
+    "diverging", ["#fff7a8", "#f3d27a", "#b8bcc4", "#3f7fb8", "#0b2552"]
 )
 
 
@@ -58,7 +59,12 @@ DATA = Role("#a3abb5", "-", ".")
 POSITIVE = Role("#44505e", "-", "+")  # the two classes
 NEGATIVE = Role("#56b4e9", (0, (2, 2)), "o")
 
+# A kernel may answer a slider in one thread while a cell runs in another, and neither matplotlib
+# nor its settings can serve two.
+DRAWING = threading.RLock()
+
 _projector = False
+_scale = 1.0
 
 
 def use_projector(on: bool) -> None:
@@ -74,13 +80,13 @@ def on_projector() -> bool:
 
 def thick(size: float) -> float:
     """A line width or a marker size, enlarged on a projector."""
-    return size * 1.5 if _projector else size
+    return _scale * size * (1.5 if _projector else 1)
 
 
 def settings() -> dict[str, Any]:
     """The matplotlib settings that differ from its defaults."""
     return {
-        "font.size": 12.5 if _projector else 10,
+        "font.size": _scale * (13 if _projector else 12),
         "mathtext.fontset": "dejavusans",
         "text.color": INK,
         "text.parse_math": True,
@@ -98,7 +104,7 @@ def settings() -> dict[str, Any]:
         "axes.titlesize": "medium",
         "axes.titleweight": "bold",
         "axes.titley": 1.0,
-        "axes.titlepad": 8,
+        "axes.titlepad": 8 * _scale,
         "grid.color": FAINT,
         "xtick.color": MUTED,
         "ytick.color": MUTED,
@@ -108,9 +114,9 @@ def settings() -> dict[str, Any]:
         "ytick.minor.size": 0,
         "legend.frameon": False,
         "legend.fontsize": "small",
-        "legend.handlelength": 2.4,
-        "figure.constrained_layout.w_pad": 0.08,
-        "figure.constrained_layout.h_pad": 0.07,
+        "legend.handlelength": 2.0,
+        "figure.constrained_layout.w_pad": 0.07 * _scale,
+        "figure.constrained_layout.h_pad": 0.06 * _scale,
         "pdf.fonttype": 42,
     }
 
@@ -123,28 +129,34 @@ _DEFAULTS = {
 }
 
 
-@cache
-def _validated(projector: bool) -> dict[Any, Any]:
-    """Every setting that matters, for the present value of `projector`."""
+@lru_cache(maxsize=4)
+def _validated(projector: bool, scale: float) -> dict[Any, Any]:
+    """Every setting that matters, for the present values of `projector` and `scale`."""
     return dict(mpl.RcParams(_DEFAULTS | settings()))
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def styled(scale: float = 1.0) -> Iterator[None]:
     """Draw in the course's style, whatever the reader's own settings, and leave those alone.
+
+    `scale` multiplies the sizes of type and lines.
 
     `rc_context` would validate and copy every setting at each move. matplotlib documents `_get`
     and `_set` as stable.
     """
-    ours = _validated(_projector)
-    theirs = {key: found for key in ours if (found := mpl.rcParams._get(key)) != ours[key]}
-    try:
-        for key in theirs:
-            mpl.rcParams._set(key, ours[key])
-        yield
-    finally:
-        for key, value in theirs.items():
-            mpl.rcParams._set(key, value)
+    global _scale
+    with DRAWING:
+        outer, _scale = _scale, scale
+        ours = _validated(_projector, scale)
+        theirs = {key: found for key in ours if (found := mpl.rcParams._get(key)) != ours[key]}
+        try:
+            for key in theirs:
+                mpl.rcParams._set(key, ours[key])
+            yield
+        finally:
+            _scale = outer
+            for key, value in theirs.items():
+                mpl.rcParams._set(key, value)
 
 
 def number(value: float | None, digits: int = 3) -> str:

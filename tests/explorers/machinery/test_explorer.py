@@ -1,9 +1,12 @@
-"""The mechanism under every explorer: blitting, controls, errors and memory."""
+"""The mechanism under every explorer: patches, controls, errors and memory."""
 
 import gc
 import io
+import json
+import re
 import tracemalloc
 import weakref
+import zlib
 
 import ipywidgets
 import matplotlib as mpl
@@ -22,16 +25,19 @@ from kernelviz.explorers import (
     Explorer,
     LogSlider,
     NewDraw,
+    Picks,
+    Point,
     Slider,
     Steps,
     Task,
     Toggle,
+    Upload,
 )
 from kernelviz.explorers.machinery import view
 from kernelviz.figures import drawing, style
 from kernelviz.figures.canvas.picture import Picture, blank
-from kernelviz.figures.canvas.strokes import inked
-from kernelviz.figures.pieces import Curve, Heatmap, Readout
+from kernelviz.figures.canvas.svg import Renderer
+from kernelviz.figures.pieces import Curve, Handle, Heatmap, Readout
 from kernelviz.figures.pieces.heatmap import SHADES, signed_log
 from kernelviz.figures.pieces.label import Label
 
@@ -41,7 +47,7 @@ X = np.linspace(0, 1, 30)
 
 @drawing(height=160)
 def waves(figure):
-    """What blitting must survive: a legend over a line, new limits, artists that come and go."""
+    """What patching must survive: a legend over a line, new limits, artists that come and go."""
     left, middle, right = figure.subplots(1, 3)
     left.set(xlim=(0, 1), ylim=(-1, 1))
     curve, heatmap, title = Curve(left, style.EXACT, "wave"), Heatmap(right), Readout.title(left)
@@ -106,7 +112,7 @@ def shown():
 
 
 def button(shown, label):
-    return next(w for w in shown.box.children[2].children if w.description == label)
+    return next(w for w in shown.box.children[1].children if w.description == label)
 
 
 @drawing(height=160)
@@ -125,83 +131,63 @@ def wavy(request):
 
 @settings(max_examples=12)
 @given(st.lists(st.tuples(st.integers(1, 10), st.booleans()), min_size=1, max_size=2))
-def test_blitting_leaves_the_pixels_of_a_full_draw(wavy, moves):
+def test_patching_leaves_the_picture_of_a_full_draw(wavy, moves):
     for k, band in moves:
         wavy.set(k=k, band=band)
-        blitted = wavy.canvas.pixels.copy()
+        patched = "".join(wavy.scene().parts)
     with style.styled():
-        wavy.canvas.figure.canvas.draw()
-    assert (blitted != wavy.canvas.pixels).sum() == 0
+        assert patched == Renderer(1000, 160).markup(wavy.canvas.figure)
 
 
 def test_a_stored_png_keeps_the_colour_of_a_flat_area():
-    figure = blank(200)
-    figure.add_subplot(121, facecolor=style.FAINT)
-    figure.add_subplot(122).imshow(np.random.default_rng(0).random((40, 40, 3)))
-    stored = Image.open(io.BytesIO(Picture(figure, "Grey, and noise.", "grey").png(1)))
+    def draw(figure):
+        figure.add_subplot(121, facecolor=style.FAINT)
+        figure.add_subplot(122).imshow(np.random.default_rng(0).random((40, 40, 3)))
+        return "Grey, and noise."
+
+    stored = Image.open(io.BytesIO(Picture(draw, "grey", 200).png(1)))
     assert stored.convert("RGB").getpixel((200, 80)) == ImageColor.getrgb(style.FAINT)
 
 
-def test_the_live_png_is_lossless(wavy):
-    with Image.open(io.BytesIO(wavy.canvas.png())) as image:
-        assert np.array_equal(image, wavy.canvas.pixels[..., :3])
-
-
-def test_a_move_does_not_redraw_the_background(monkeypatch):
-    explorer = make(waves)
-    explorer.set(k=2)
-    monkeypatch.setattr(explorer.canvas.figure.canvas, "draw", pytest.fail)
-    before = explorer.canvas.pixels.copy()
-    explorer.set(k=4)
-    assert (explorer.canvas.pixels != before).any()
-
-
-def written(write, height, width):
-    """The red channel of a bare panel, after `write(ax)`."""
-    figure = blank(height, width)
-    write(figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[]))
-    figure.set_layout_engine("none")
-    figure.canvas.draw()
-    return np.asarray(figure.canvas.buffer_rgba())[..., 0]
+def test_a_move_redraws_no_axis(monkeypatch):
+    explorer = kv.explorers.theorem4.bound()
+    before = explorer.scene()
+    monkeypatch.setattr(mpl.axis.Axis, "draw", None)
+    explorer.set(m=4)
+    assert explorer.scene().parts != before.parts
 
 
 @pytest.mark.parametrize("va", ["baseline", "center", "top", "bottom"])
 @pytest.mark.parametrize("ha", ["left", "center", "right"])
 def test_a_label_lies_where_matplotlib_would_put_it(ha, va):
-    def ink(write):
-        dark = np.argwhere(written(write, 80, 400) < 128)
-        return np.array([dark.min(0), dark.max(0)])
+    def place(text):
+        found = re.search(r'x="(.*?)" y="(.*?)".*anchor="(.*?)"', Renderer(400, 80).markup(text))
+        return float(found[1]), float(found[2]), found[3]
 
-    text = "gap Δ = 1.2×10⁻⁵"
-    ours = ink(lambda ax: Label(ax, 0.5, 0.5, ha=ha, va=va).show(text))
-    assert abs(ours - ink(lambda ax: ax.text(0.5, 0.5, text, ha=ha, va=va))).max() <= 3
+    ax, words = blank(80, 400).add_subplot(), "gap Δ = 1.2×10⁻⁵"
+    label = Label(ax, 0.5, 0.5, ha=ha, va=va)
+    label.show(words)
+    assert place(label) == pytest.approx(place(ax.text(0.5, 0.5, words, ha=ha, va=va)), abs=3)
 
 
-def test_a_label_keeps_the_spacing_of_a_line_set_whole():
-    def ink(write):
-        cover = 255 - written(write, 40, 500)
-        return cover[inked(cover)]
-
-    text = "‖E₂₁‖ = 0.0117, K̂ has 12,345 rows: 8.8×10⁻⁸"
-    ours = ink(lambda ax: Label(ax, 0.02, 0.3).show(text))
-    whole = ink(lambda ax: ax.text(0.02, 0.3, text))
-    assert ours.shape == pytest.approx(whole.shape, abs=3)
-    assert ours.sum() / whole.sum() == pytest.approx(1, abs=0.03)
+def test_the_sign_of_a_diverging_heatmap_survives_in_grey():
+    colours = style.DIVERGING(np.linspace(0, 1, 17), bytes=True)[None]
+    assert (np.diff(np.asarray(Image.fromarray(colours).convert("L"), int)) < -3).all()
 
 
 @pytest.mark.parametrize("norm", [Normalize(0.9, 1), Normalize(-0.4, 0.4), signed_log(0.01)])
 @given(st.floats(-2, 2) | st.sampled_from([np.inf, -np.inf, np.nan]))
 def test_a_heatmap_takes_the_colour_of_its_scale(norm, value):
     heatmap = Heatmap(blank(50).add_subplot(), norm=norm, cmap=style.DIVERGING)
-    colour = heatmap._coloured(np.array([[value]]), 1, 1)[0, 0].astype(int)
-    wanted = heatmap.scale.to_rgba(np.clip([value], norm.vmin, norm.vmax), bytes=True)[0]
+    colour = heatmap._palette[heatmap._sampled(np.array([[value]]), 1, 1)[0, 0]].astype(int)
+    wanted = heatmap.cmap(norm(np.clip([value], norm.vmin, norm.vmax)), bytes=True)[0]
     assert abs(colour - wanted).max() <= 1 + 4 * 255 / (SHADES - 1) / 2  # half a shade
 
 
 def test_a_readers_matplotlib_settings_are_neither_used_nor_changed():
-    plain = make(waves).canvas.pixels
+    plain = make(waves).scene()
     with mpl.rc_context({"axes.facecolor": "black", "font.size": 30}):
-        assert (make(waves).canvas.pixels != plain).sum() == 0
+        assert make(waves).scene() == plain
         assert mpl.rcParams["font.size"] == 30
 
 
@@ -213,13 +199,83 @@ def test_limits_follow_and_a_pushed_control_comes_back(shown):
     assert (j.value, j.max, size.value, shown.explorer.state.j) == (3, 5, 100, 3)
 
 
-def test_each_action_sends_one_picture(shown):
-    pictures = []
-    shown.screen.observe(pictures.append, "value")
+@pytest.fixture
+def heard(shown):
+    """The messages that the browser gets."""
+    messages = []
+    shown.screen.send = lambda _, buffers: messages.append(json.loads(zlib.decompress(*buffers)))
+    return messages
+
+
+def test_a_button_sends_one_picture_and_a_slider_waits_to_be_asked(shown, heard):
     shown.widgets["k"].value = 2
     button(shown, "Slow").click()
     button(shown, "Reset").click()
-    assert [f"k is {k}." in p.new for k, p in zip((2, 1, 4), pictures, strict=True)] == [True] * 3
+    assert [m["at"]["k"] for m in heard] == [2, 1, 4] and "scene" not in heard[0]
+    assert [m["scene"]["alt"] for m in heard[1:]] == ["k is 1.", "k is 4."]
+    assert [len(m["scene"]["new"]) for m in heard[1:]] == [1, 0], "no part is sent twice"
+
+
+def test_asking_for_a_picture_moves_nothing(shown, heard):
+    shown.explorer.run()
+    shown.screen._heard(None, {"ask": 1, "at": heard[0]["at"] | {"k": 7}}, [])
+    assert heard[-1]["scene"]["alt"] == "k is 7."
+    assert (shown.explorer.alt, shown.explorer.state.total) == ("k is 4.", 6)
+
+
+@drawing(height=100)
+def dragged(figure):
+    figure.set_layout_engine("none")
+    ax = figure.add_axes((0, 0, 1, 1), xlim=(0, 10), ylim=(0, 1))
+    Handle(ax, "spot", "Drag it")
+    return lambda state: f"It is at {state.spot}."
+
+
+def handled():
+    controls = {
+        "spot": Point("spot", (0, 10), (0, 1), (2, 0.5), step=0.5),
+        "picked": Picks("picked", 5, (1,), least=1),
+        "file": Upload(),
+    }
+    return Explorer(dragged, lambda **_: {}, controls, {"Far": {"spot": (10, 1)}})
+
+
+def test_a_handle_is_a_control_like_any_other():
+    def place():
+        return json.loads(explorer.scene().touches[0])["place"]
+
+    explorer = handled()
+    explorer.set(spot=np.array([5, 0.25]), picked=[3, 0])
+    assert (place(), explorer.state.picked) == ([500, 75], (0, 3))
+    explorer.preset("Far")
+    assert place() == [1000, 0]
+    explorer.reset()
+    assert (place(), explorer.state.picked) == ([200, 50], (1,))
+
+
+@pytest.mark.parametrize(
+    "values", [{"spot": 3}, {"spot": (11, 0)}, {"spot": "ab"}, {"picked": [5]}, {"picked": []}]
+)
+def test_a_bad_place_or_pick_is_refused(values):
+    with pytest.raises(kv.InputError, match=next(iter(values))):
+        handled().set(**values)
+
+
+def test_an_upload_stays_through_presets_reset_and_a_new_run():
+    first = view.View(handled())
+    first.widgets["file"].received(("a.csv", b"1"))
+    button(first, "Far").click()
+    button(first, "Reset").click()
+    (again := handled())._repr_mimebundle_()
+    assert again.state.file == ("a.csv", b"1")
+
+
+@pytest.mark.parametrize(("width", "points"), [(3.3, 8), (6.5, 8), (20, 24)])
+def test_a_figure_saves_at_a_width_with_type_to_match(tmp_path, width, points):
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        make().save(tmp_path / "a.svg", width=width)
+    saved = (tmp_path / "a.svg").read_text("utf-8")
+    assert f'width="{72 * width:g}pt"' in saved and re.search(rf"font[^;]* {points}px", saved)
 
 
 def test_every_kind_of_widget_reaches_the_state(shown):
@@ -241,15 +297,16 @@ def test_a_task_lasts_until_a_control_that_matters_moves(shown):
 
 def test_a_refusal_is_shown_as_text_until_the_next_move(shown):
     shown.widgets["k"].value = 11
-    assert 'role="alert">k cannot be &lt;11&gt;.' in shown.screen.value
+    assert shown.error == "k cannot be <11>."
     shown.widgets["k"].value = 10
-    assert shown.error is None and "alert" not in shown.screen.value
+    assert not shown.error
 
 
-def test_a_bug_in_a_callback_is_shown_and_raised(shown):
+def test_a_bug_in_a_callback_is_shown_and_raised(shown, heard):
+    shown.widgets["k"].value = 12
     with pytest.raises(ZeroDivisionError):
-        shown.widgets["k"].value = 12
-    assert "ZeroDivisionError" in shown.screen.value
+        shown.screen._heard(None, {"ask": 1, "at": heard[0]["at"]}, [])
+    assert "ZeroDivisionError" in heard[-1]["scene"]["error"]
 
 
 @pytest.mark.parametrize(
@@ -285,18 +342,18 @@ def test_the_output_holds_a_widget_and_a_picture_with_alt_text(wavy):
 
 def test_frames_leave_the_explorer_as_it_was():
     explorer = make()
-    before = explorer.canvas.pixels.copy()
+    before = explorer.scene()
     assert [frame.values["j"] for frame in explorer.frames(3, "j")] == [1, 3, 4]
     assert explorer.frames(2, "loss")[1].values["loss"] == "logistic"
-    assert explorer.state.j == 3 and (explorer.canvas.pixels != before).sum() == 0
+    assert explorer.state.j == 3 and explorer.scene() == before
 
 
 def test_the_projector_switch_reaches_an_open_explorer(shown):
-    small = shown.screen.value
+    small = shown.screen.present()
     kv.projector()
-    large = shown.screen.value
+    large = shown.screen.present()
     kv.projector(False)
-    assert large != small == shown.screen.value
+    assert large != small == shown.screen.present()
 
 
 def test_running_a_cell_again_frees_its_widgets_and_its_figure(monkeypatch):
@@ -332,6 +389,7 @@ def test_moving_a_slider_does_not_grow_memory():
     def held_after(moves):
         for move in range(moves):
             shown.widgets["k"].value = (1, 3, 5)[move % 3]
+            shown.refresh()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
@@ -339,6 +397,6 @@ def test_moving_a_slider_does_not_grow_memory():
     tracemalloc.start()
     try:
         first = held_after(6)
-        assert held_after(30) - first < 30 * 2000  # one picture is 30 times as large
+        assert held_after(30) - first < 30 * 2000
     finally:
         tracemalloc.stop()

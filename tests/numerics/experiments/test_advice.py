@@ -181,12 +181,12 @@ def test_the_explorer_takes_an_upload_and_a_path(tmp_path):
     view = View(explorer := kv.explorers.own_data.overview())
     view.act(explorer.move, "upload", ("mine.csv", table.encode()))
     view.widgets["label"].value = "kind"
-    assert view.error is None and explorer.state.approx.m == 9
+    assert not view.error and explorer.state.approx.m == 9
     assert explorer.state.checks["Lemma 1"].verdict == "holds" and "$\\\\bad{$" in explorer.alt
-    explorer.reset()
+    explorer.set(upload=None)
     view.widgets["path"].value = str(path := tmp_path / "later.csv")
-    assert "No such file" in view.screen.value
+    assert "No such file" in view.error
     path.write_text(table, encoding="utf-8")
     view.widgets["standardize"].value = True
-    assert view.error is None and explorer.state.data.name == "later.csv"
+    assert not view.error and explorer.state.data.name == "later.csv"
     view.close()

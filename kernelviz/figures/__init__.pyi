@@ -1,0 +1,25 @@
+# `__init__.py` reads this file. A new module of figures needs a line here.
+from . import chain as chain
+from . import conjecture as conjecture
+from . import contest as contest
+from . import lemma1 as lemma1
+from . import lemma2 as lemma2
+from . import lemma3 as lemma3
+from . import lemma4 as lemma4
+from . import lines as lines
+from . import overview as overview
+from . import overview_map as overview_map
+from . import own_data as own_data
+from . import pieces as pieces
+from . import proposition1 as proposition1
+from . import proposition2 as proposition2
+from . import style as style
+from . import theorem2 as theorem2
+from . import theorem3 as theorem3
+from . import theorem4 as theorem4
+from . import theorem4_plane as theorem4_plane
+from .canvas.picture import Picture as Picture
+from .canvas.picture import Update as Update
+from .canvas.picture import drawing as drawing
+from .canvas.picture import still as still
+from .canvas.state import State as State
