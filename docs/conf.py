@@ -13,7 +13,7 @@ author = "the kernelviz contributors"
 copyright = f"{author}, MIT licence"
 release = installed_version("kernelviz")
 
-extensions = ["myst_nb", "sphinx.ext.autodoc", "lesson_pages", "reference"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "formulas", "lesson_pages", "reference"]
 root_doc = "docs/index"
 include_patterns = ["docs/*.md", "notebooks/*.ipynb"]
 exclude_patterns = [".*", "build"]
@@ -23,29 +23,15 @@ nb_merge_streams = True
 myst_enable_extensions = ["amsmath", "dollarmath", "html_image"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
-
-# Served from the book itself. Dollars are also typeset inside HTML, as JupyterLab does.
-mathjax_path = "tex-svg-full.js"
 myst_update_mathjax = False
-mathjax3_config = {
-    "tex": {"inlineMath": [["$", "$"], ["\\(", "\\)"]]},
-    "options": {"enableMenu": False},
-}
 
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 
-html_theme = "sphinx_book_theme"
-html_theme_options = {
-    "home_page_in_toc": True,
-    "use_download_button": False,
-    "use_fullscreen_button": False,
-    "navbar_persistent": [],
-    "footer_content_items": ["copyright.html"],
-}
-html_context = {"default_mode": "auto"}  # unset, the theme logs an error on every page
+html_theme = "furo"
+html_theme_options = {"top_of_page_buttons": []}
 html_copy_source = False
-html_static_path = ["_book/static", "../build/node_modules/mathjax/es5/tex-svg-full.js"]
+html_search_scorer = str(Path(__file__).parent / "_book/score.js")
+html_static_path = ["_book/static"]
 html_extra_path = ["_book/index.html"]
 html_css_files = ["book.css"]
-html_js_files = [("frames.js", {"defer": "defer"})]

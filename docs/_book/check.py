@@ -6,6 +6,7 @@ Usage: python docs/_book/check.py build/site. Prints each fault, and exits 1 if 
 import shutil
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -18,6 +19,13 @@ WIDTHS = (1280, 375)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 LOADED = "image => image.decode().then(() => image.src)"
 INSPECT = (Path(__file__).parent / "inspect.js").read_text(encoding="utf-8")
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @cache
@@ -80,8 +88,7 @@ def search_faults(browser: Browser, site: Path) -> list[str]:
 
 def main(site: Path) -> int:
     pages = sorted([*site.glob("docs/*.html"), *site.glob("notebooks/*.html")])
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with chromium() as browser:
         faults = search_faults(browser, site) + [
             f"{path.relative_to(site)} at {width} px: {fault}"
             for path in pages
