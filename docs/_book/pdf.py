@@ -4,7 +4,6 @@ Usage: python docs/_book/pdf.py build/print build. Writes the notes with and wit
 the second folder. Prints what pdf_check.py finds amiss, and then exits 1.
 """
 
-import re
 import sys
 from collections import defaultdict
 from html import escape
@@ -13,7 +12,7 @@ from pathlib import Path
 import pypdfium2
 from bs4 import BeautifulSoup, Tag
 from check import chromium
-from pdf_check import TEXT_WIDTH, faults
+from pdf_check import TEXT_WIDTH, faults, in_the_notebooks
 from playwright.sync_api import Page
 
 STYLE = Path(__file__).with_name("notes.css").read_text(encoding="utf-8")
@@ -120,7 +119,7 @@ def main(site: Path, folder: Path) -> int:
             source.write_text(notes(site, lessons, roles), encoding="utf-8")
             (folder / name).write_bytes(printed(page, source))
             pdf = pypdfium2.PdfDocument(folder / name)
-            found = list(faults(page, pdf, solutions="solution" in roles))
+            found = list(faults(page, pdf, in_the_notebooks(solutions="solution" in roles)))
             print(*found, f"{folder / name}: {len(pdf)} pages, {len(found)} faults", sep="\n")
             status |= bool(found)
     source.unlink()

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from urllib.request import urlopen
+from xml.etree.ElementTree import parse
 
 import nbformat
 from playwright.sync_api import Page
@@ -19,7 +21,7 @@ TEXT_WIDTH = round(170 / 25.4 * 96)  # CSS pixels
 # Every character of the document, whether or not it can be seen. MathJax draws its own by CSS.
 CHARACTERS = """() => {
     const copy = document.body.cloneNode(true);
-    copy.querySelectorAll("style, title, desc, metadata").forEach(unseen => unseen.remove());
+    copy.querySelectorAll("style").forEach(style => style.remove());
     const drawn = [...document.querySelectorAll("mjx-c[class]")]
         .map(glyph => getComputedStyle(glyph, "::before").content.slice(1, -1));
     return copy.textContent + drawn.join("");
@@ -47,10 +49,17 @@ def in_the_notebooks(solutions: bool) -> Counter[str]:
     return symbols(re.sub(r"[\x00-\x7f]", "", typed))
 
 
-def faults(page: Page, pdf: PdfDocument, *, solutions: bool) -> Iterator[str]:
-    """`page` shows the document from which `pdf` was printed."""
+def in_the_figures(page: Page) -> Counter[str]:
+    """The symbols in the figures' labels."""
+    addresses = page.evaluate("[...document.images].map(image => image.src)")
+    figures = (parse(urlopen(address)) for address in addresses if address.endswith(".svg"))
+    return symbols("".join(text.text or "" for svg in figures for text in svg.iterfind(".//{*}text")))
+
+
+def faults(page: Page, pdf: PdfDocument, typed: Counter[str]) -> Iterator[str]:
+    """`page` shows the document from which `pdf` was printed, and `typed` must be in it too."""
     texts = [sheet.get_textpage().get_text_range().replace("\ufffe", "-") for sheet in pdf]
-    wanted = symbols(page.evaluate(CHARACTERS)) | in_the_notebooks(solutions)
+    wanted = (symbols(page.evaluate(CHARACTERS)) | typed) + in_the_figures(page)
     for symbol, count in (wanted - symbols("".join(texts))).items():
         yield f"{symbol} (U+{ord(symbol):04X}) is lost {count} of {wanted[symbol]} times"
 
@@ -67,5 +76,5 @@ def faults(page: Page, pdf: PdfDocument, *, solutions: bool) -> Iterator[str]:
         title, number = entry.inner_text().rsplit(maxsplit=1)
         if "".join(title.split()) not in "".join(texts[int(number) - 1].split()):
             yield f"the contents give page {number} for {title}"
-    if bitmaps := page.locator("img:not([src*='svg'])").count():
+    if bitmaps := page.locator("img:not([src$='.svg'])").count():
         yield f"{bitmaps} figures are bitmaps: run `make notebooks`"
