@@ -26,7 +26,9 @@ def on_page(app: Sphinx, page: str, template: str, context: dict, doctree: objec
         return
     formulas = [(unescape(match[2]), match[1] == "div") for match in found]
     command = ["node", HERE / "typeset.js", MATHJAX, context["pathto"]("_static", 1)]
-    done = subprocess.run(command, input=json.dumps(formulas), capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        command, input=json.dumps(formulas), capture_output=True, encoding="utf-8"
+    )
     if done.returncode:
         raise ExtensionError(f"{page}: {done.stderr}")
     result = json.loads(done.stdout)

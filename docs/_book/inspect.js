@@ -1,6 +1,6 @@
 // Run in a page of the book by check.py: unfold everything, and list what a reader would see amiss.
 async () => {
-  await window.MathJax?.startup?.promise;
+  await document.fonts.ready;
   const article = document.querySelector("article");
   const all = (selector) => [...article.querySelectorAll(selector)];
   const faults = [];
@@ -15,11 +15,16 @@ async () => {
     if (parentElement.closest("pre, code, script, style, mjx-container")) continue;
     if (/\\[a-zA-Z([]|\$\$|\$[^$]+\$/.test(data)) report("raw LaTeX", data);
   }
-  for (const bad of all("mjx-assistive-mml :is(merror, [mathcolor=red])"))
-    report("bad LaTeX", bad.textContent);
+  // On a desktop a formula may shrink by a fifth, and may not scroll.
+  for (const formula of innerWidth > 1000 ? all("div.math mjx-container") : []) {
+    const size = (box) => parseFloat(getComputedStyle(box).fontSize);
+    if (size(formula) < 0.9 * size(formula.parentElement)) report("too wide a formula", formula.textContent);
+    else if (formula.firstChild.offsetWidth > formula.parentElement.clientWidth) report("a formula scrolls", formula.textContent);
+  }
 
   for (const view of all("script[type*='jupyter.widget']")) report("blank widget", view.text);
   for (const image of all("img")) {
+    image.loading = "eager";
     await image.decode().catch(() => report("blank picture", image.src));
     if (!image.alt || /\.(png|svg|gif)$/.test(image.alt)) report("no alt text", image.src);
   }
@@ -27,7 +32,7 @@ async () => {
   const width = document.documentElement.clientWidth;
   const scrolls = (e) => e !== article && (/auto|scroll/.test(getComputedStyle(e).overflowX) || scrolls(e.parentElement));
   const spills = (e) => e.getBoundingClientRect().right > width + 1 && !scrolls(e.parentElement);
-  const spilt = all("p, img, table, pre, code, mjx-container > svg").find(spills);
+  const spilt = all("p, img, table, pre, code, mjx-math").find(spills);
   if (spilt || document.documentElement.scrollWidth > width)
     report("wider than the page", spilt?.parentElement.textContent ?? "");
   return faults;

@@ -1,14 +1,31 @@
 """Sphinx extension: make each lesson fit to be read without a kernel."""
 
+import base64
+import hashlib
 import json
 import re
+from fnmatch import fnmatch
+from importlib.resources import files
+from pathlib import Path
 
+from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
+from sphinx.util.logging import getLogger
+from stored import Step, Stored, opened
 
 from kernelviz.course import cells
-from kernelviz.course.cells import Cell, source, tags
+from kernelviz.course.cells import Cell, Notebook, source, tags
+from kernelviz.course.edition import make_student_edition
+from kernelviz.figures.canvas.picture import img_tag
 
 NUMBER = re.compile(r"\b(Predict|Exercise) \d+")
+SVG = re.compile(r'src="data:image/svg\+xml;base64,([^"]*)"')
+COVER = {"explorer": "overview.side_by_side", "values": {}, "tasks": []}
+NOTE = (
+    '<p class="no-kernel"><b role="status"></b> Computed in advance: press a round button, then '
+    'move one control. Every control and handle is live in <a href="../docs/install.html">the '
+    "notebook</a>.</p>"
+)
 
 
 def label_folds(lesson: list[Cell]) -> None:
@@ -22,16 +39,86 @@ def label_folds(lesson: list[Cell]) -> None:
             cell["source"] = source(cell).replace("<details>", labelled)
 
 
+def blank_attempts(notebook: Notebook) -> None:
+    """Leave out the tally, and any answers that a lecturer has saved. The solutions stay."""
+    solutions = {exercise.task["id"]: exercise.solution for exercise in cells.exercises(notebook)}
+    make_student_edition(notebook)
+    for exercise in cells.exercises(notebook):
+        last = exercise.hint or exercise.attempt or exercise.task
+        if solution := solutions[exercise.task["id"]]:
+            notebook["cells"].insert(notebook["cells"].index(last) + 1, solution)
+    notebook["cells"] = [cell for cell in notebook["cells"] if "tally" not in tags(cell)]
+
+
+def explorers_of(lesson: list[Cell]) -> list[tuple[dict, dict[str, list[Step]]]]:
+    """Each output that shows an explorer, with the routes of the predictions below it."""
+    found = []
+    for cell in lesson:
+        found += [(o, {}) for o in cell.get("outputs", []) if "kernelviz" in o.get("metadata", {})]
+        if route := cell["metadata"].get("kernelviz", {}).get("route"):
+            found[-1][1][f"Follow {NUMBER.search(source(cell))[0]}"] = route
+    return found
+
+
+def in_files(html: str, site: Path) -> str:
+    """Move the pictures to files, which load when the reader scrolls near them."""
+
+    def moved(match: re.Match[str]) -> str:
+        svg = base64.b64decode(match[1])
+        path = f"_figures/{hashlib.sha256(svg).hexdigest()[:16]}.svg"
+        (site / "_figures").mkdir(exist_ok=True)
+        (site / path).write_bytes(svg)
+        return f'loading="lazy" src="../{path}"'
+
+    return SVG.sub(moved, html)
+
+
+def explorer_html(app: Sphinx, page: str, name: str, still: str, about: dict, routes: dict) -> str:
+    """The still picture, under controls if this page is one of those that get them."""
+    picture = BeautifulSoup(still, "html.parser").img
+    if not fnmatch(Path(page).name, app.config.pages_with_controls):
+        return str(picture)
+    stored = Stored(about, routes)
+    if stored.alt != picture["alt"]:
+        getLogger(__name__).warning(
+            f"{about['explorer']} is not as the notebook shows it", location=page
+        )
+    return f'<div class="explorer">{stored.write(app.outdir, name)}{picture}{NOTE}</div>'
+
+
+def cover(app: Sphinx, page: str) -> str:
+    scene = opened(COVER).scene()
+    still = img_tag(scene.svg(), scene.alt, *scene.size)
+    return in_files(explorer_html(app, page, "cover", still, COVER, {}), app.outdir)
+
+
+def lesson(app: Sphinx, page: str, notebook: Notebook) -> Notebook:
+    blank_attempts(notebook)
+    label_folds(notebook["cells"])
+    for number, (output, routes) in enumerate(explorers_of(notebook["cells"])):
+        name, about = f"{Path(page).name[:2]}-{number}", output["metadata"]["kernelviz"]
+        still = "".join(output["data"]["text/html"])
+        output["data"]["text/html"] = explorer_html(app, page, name, still, about, routes)
+    for cell in notebook["cells"]:
+        for output in cell.get("outputs", []):
+            if html := output.get("data", {}).get("text/html"):
+                output["data"] = {"text/html": in_files("".join(html), app.outdir)}
+    return notebook
+
+
 def on_source_read(app: Sphinx, page: str, text: list[str]) -> None:
-    if page.startswith("notebooks/"):
-        notebook = json.loads(text[0])
-        notebook["cells"] = [cell for cell in notebook["cells"] if "tally" not in tags(cell)]
-        for cell in cells.tagged(notebook, "attempt"):
-            cell["outputs"] = []
-        label_folds(notebook["cells"])
-        text[0] = json.dumps(notebook)
+    if page == app.config.root_doc:
+        text[0] = text[0].replace("<!-- cover -->", cover(app, page))
+    elif page.startswith("notebooks/"):
+        text[0] = json.dumps(lesson(app, page, json.loads(text[0])))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_config_value("pages_with_controls", "*", "env")
+    view = files("kernelviz.explorers.machinery") / "browser"
+    app.config.html_static_path += [str(view / "screen.js"), str(view / "screen.css")]
+    app.add_css_file("screen.css")
+    for script in ("screen.js", "stored.js"):
+        app.add_js_file(script, loading_method="defer")
     app.connect("source-read", on_source_read)
     return {"parallel_read_safe": True}

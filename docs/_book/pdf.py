@@ -32,8 +32,10 @@ class Lesson:
         self.page = BeautifulSoup(path.read_bytes(), "html.parser")
         self.name, self.article = path.stem, self.page.select_one("article")
         self.back: dict[str, list[Tag]] = defaultdict(list)
-        for screen_only in self.article.select(".headerlink, mjx-assistive-mml, .no-kernel, script"):
+        for screen_only in self.article.select(".headerlink, mjx-assistive-mml, .no-kernel, form"):
             screen_only.decompose()
+        for picture in self.article.select("img[loading]"):
+            del picture["loading"]
         self.title = self.article.h1.get_text()
         self._link_within_the_notes()
         for fold in self.article.select("details"):
@@ -84,7 +86,9 @@ def notes(site: Path, lessons: list[Lesson], roles) -> str:
         f'<a href="#{anchor}">{escape(name)}<span class="page"></span></a>'
         for anchor, (name, _) in parts.items()
     )
-    styles = dict.fromkeys(str(style) for each in lessons for style in each.page.select(".formulas"))
+    styles = dict.fromkeys(
+        str(style) for each in lessons for style in each.page.select(".formulas")
+    )
     return (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
         f'<link rel="stylesheet" href="../_static/pygments.css">{"".join(styles)}'

@@ -53,7 +53,9 @@ def in_the_figures(page: Page) -> Counter[str]:
     """The symbols in the figures' labels."""
     addresses = page.evaluate("[...document.images].map(image => image.src)")
     figures = (parse(urlopen(address)) for address in addresses if address.endswith(".svg"))
-    return symbols("".join(text.text or "" for svg in figures for text in svg.iterfind(".//{*}text")))
+    return symbols(
+        "".join(text.text or "" for svg in figures for text in svg.iterfind(".//{*}text"))
+    )
 
 
 def faults(page: Page, pdf: PdfDocument, typed: Counter[str]) -> Iterator[str]:

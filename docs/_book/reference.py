@@ -21,6 +21,7 @@ SECTIONS = {
     "Samples and their approximations": (
         "Sample numerics.approximation.nystrom:Nystrom numerics.approximation.fourier:Fourier"
     ),
+    "Features for scikit-learn": "NystromFeatures FourierFeatures",
     "Kernels": "Gaussian Laplacian Matern median_distance",
     "Checking the proofs": (
         "verify check frequency proofs.ledger.table:Ledger proofs.ledger.checks:Check "

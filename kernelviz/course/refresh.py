@@ -11,6 +11,7 @@ from nbclient.exceptions import CellExecutionError
 
 from kernelviz.course.cells import Notebook, strip_widgets
 from kernelviz.inputs import InputError
+from kernelviz.saving import save
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -25,7 +26,7 @@ def refresh(path: Path) -> None:
     client.execute(cwd=path.parent, env=os.environ | {"KERNELVIZ_NO_PROGRESS": "1"})
     _refuse_stderr(nb)
     _forget_this_machine(nb)
-    nbformat.write(nb, path)
+    save(path, f"{nbformat.writes(nb)}\n".encode())
 
 
 def _refuse_stderr(nb: Notebook) -> None:
