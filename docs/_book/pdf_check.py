@@ -29,7 +29,7 @@ CHARACTERS = """() => {
 # Chromium would clip these, or shrink the whole document to fit them.
 TOO_WIDE = """() => [...document.querySelectorAll("p, pre, table, img, svg, mjx-math")]
     .filter(box => box.getBoundingClientRect().right > document.body.clientWidth + 1)
-    .map(box => `${box.closest("article").id}: ${box.closest("section, .aside").textContent.trim().slice(0, 60)}`)"""
+    .map(box => box.closest("[id]").id)"""
 
 
 def symbols(text: str) -> Counter[str]:

@@ -156,7 +156,8 @@ class Stored:
             return f'<button name="{name}" value="{at}">{escape(control.label)}</button>'
         if not isinstance(control, Slider | Steps):
             options = "".join(
-                f'<option value="{k}"{" selected" * (k == at)}>{escape(stop["shown"][name])}</option>'
+                f'<option value="{k}"{" selected" * (k == at)}>'
+                f"{escape(stop['shown'][name])}</option>"
                 for k, stop in enumerate(line)
             )
             return f'<select name="{name}" aria-label="{escape(control.label)}">{options}</select>'
