@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: lab test lint notebooks bench site site-check pins
+.PHONY: lab test lint notebooks bench site site-check pdf pins
 
 lab: $(VENV)/requirements.installed
 	$(BIN)/kernelviz lab notebooks $(ARGS)
@@ -23,12 +23,18 @@ lint: $(VENV)/requirements-dev.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
+SPHINX := $(BIN)/python -m sphinx -W --keep-going -E -j auto -c docs -d build/doctrees
 site: $(VENV)/requirements-dev.installed build/node_modules/mathjax
 	rm -rf build/site
-	$(BIN)/python -m sphinx -W --keep-going -E -j auto -c docs -d build/doctrees . build/site $(ARGS)
+	$(SPHINX) . build/site $(ARGS)
 
 site-check: site
 	$(BIN)/python docs/_book/check.py build/site
+
+pdf: $(VENV)/requirements-dev.installed build/node_modules/mathjax
+	rm -rf build/print
+	$(SPHINX) -D pages_with_controls=none . build/print
+	$(BIN)/python docs/_book/pdf.py build/print build
 
 # Needs uv. Keeps the present pins where it can; ARGS=--upgrade moves to the newest.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make pins"

@@ -19,13 +19,14 @@ import kernelviz as kv
 # Names under kernelviz. One with a colon is a class that users get back and never import.
 SECTIONS = {
     "Samples and their approximations": (
-        "Sample numerics.approximation.nystrom:Nystrom numerics.approximation.fourier:Fourier"
+        "Sample numerics.approximation.nystrom:Nystrom numerics.approximation.fourier:Fourier "
+        "Leverage"
     ),
     "Features for scikit-learn": "NystromFeatures FourierFeatures",
     "Kernels": "Gaussian Laplacian Matern median_distance",
     "Checking the proofs": (
-        "verify check frequency proofs.ledger.table:Ledger proofs.ledger.checks:Check "
-        "proofs.ledger.frequency:Frequency Perturbation Sinusoid"
+        "verify check frequency expectation proofs.ledger.table:Ledger "
+        "proofs.ledger.checks:Check proofs.ledger.frequency:Frequency Perturbation Sinusoid"
     ),
     "Searching for counterexamples": "search counterexamples.found:Found",
     "Checking your own proof": " ".join(

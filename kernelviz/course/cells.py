@@ -73,14 +73,3 @@ def python_blocks(cell: Cell) -> str:
 def without_solutions(nb: Notebook) -> None:
     """Remove the solutions, in place. Hints, checks and the answers to predictions stay."""
     nb["cells"] = [cell for cell in nb["cells"] if "solution" not in tags(cell)]
-
-
-def strip_widgets(nb: Notebook) -> None:
-    """Remove widget views and state, in place, so that each output shows its picture instead.
-
-    A view outlives its kernel only as the message "model not found".
-    """
-    nb.get("metadata", {}).pop("widgets", None)
-    for cell in nb["cells"]:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)

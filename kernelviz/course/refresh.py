@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from kernelviz.course.cells import Notebook, strip_widgets
+from kernelviz.course.cells import WIDGET_VIEW, Notebook
 from kernelviz.inputs import InputError
 from kernelviz.saving import save
 
@@ -39,10 +39,12 @@ def _refuse_stderr(nb: Notebook) -> None:
 
 
 def _forget_this_machine(nb: Notebook) -> None:
-    strip_widgets(nb)
+    """A widget's view outlives its kernel only as "model not found", so keep only its picture."""
     nb["metadata"] = nbformat.from_dict(METADATA)
     for cell in nb["cells"]:
         cell["metadata"].pop("execution", None)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
 
 
 def main(arguments: list[str] | None = None) -> int:
