@@ -11,11 +11,10 @@ from html import escape
 from pathlib import Path
 from types import SimpleNamespace
 
-from kernelviz.explorers.machinery.scene import Packer, Scene
-
 from kernelviz import InputError, explorers
 from kernelviz.explorers.machinery.controls import Choice, NewDraw, Slider, Steps, Toggle, tidy
 from kernelviz.explorers.machinery.core import Explorer, Values
+from kernelviz.explorers.machinery.scene import Packer, Scene
 
 STOPS = 11  # of a slider, besides those at which a base lies
 DRAWS = 4

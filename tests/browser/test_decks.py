@@ -57,12 +57,8 @@ def test_every_slide_fits_and_fills_the_screen(lab, lesson):
 
 
 def has_still(cell):
-    return any(
-        "kernelviz" not in output.metadata
-        and ("image/" in str(output.data) or "<svg" in str(output.data))
-        for output in cell.get("outputs", [])
-        if "data" in output
-    )
+    outputs = [output for output in cell.get("outputs", []) if "data" in output]
+    return any("image/png" in o.data and "kernelviz" not in o.metadata for o in outputs)
 
 
 @pytest.fixture
@@ -120,6 +116,16 @@ def test_a_slider_takes_the_arrows_and_leaves_the_clicker_its_keys(lab, deck):
         lab.page.keyboard.press(key)
         assert deck.number == number
     expect(readout).to_have_text(moved)
+
+
+def test_the_keys_still_page_after_a_preset(lab, deck):
+    deck.start()
+    lab.page.keyboard.press("Space")
+    for key in ("ArrowRight", "Space", "PageDown"):
+        deck.click(deck.slide.locator(".kernelviz-presets button").first)
+        lab.page.keyboard.press(key)
+        assert deck.number == 3, key
+        lab.page.keyboard.press("PageUp")
 
 
 def test_a_reply_opens_by_a_click_and_the_deck_goes_on(lab, deck):
