@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kernelviz.exercises import lemma4 as lemma4
     from kernelviz.exercises import overview as overview
     from kernelviz.exercises import own_data as own_data
+    from kernelviz.exercises import own_proof as own_proof
     from kernelviz.exercises import proposition1 as proposition1
     from kernelviz.exercises import proposition2 as proposition2
     from kernelviz.exercises import theorem2 as theorem2

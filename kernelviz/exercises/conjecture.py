@@ -1,4 +1,4 @@
-"""Checks for lesson 13: judging a case, writing a claim, two stacks by hand, and shrinking."""
+"""Checks for lesson 13: two stacks by hand, writing a claim, shrinking, and judging a case."""
 
 from collections.abc import Callable
 
@@ -13,27 +13,6 @@ from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 
 Breaks = Callable[[Array], bool]
-
-
-@exercise(
-    mistakes={
-        "This takes any excess for a violation. One smaller than `error` may be rounding.": (
-            lambda lhs, rhs, error: lhs > rhs
-        ),
-        "This also flags a left side that is far below the right. Drop the absolute value.": (
-            lambda lhs, rhs, error: abs(lhs - rhs) > error
-        ),
-        "This divides by the right side. Where that is negative, the inequality turns round.": (
-            lambda lhs, rhs, error: (lhs - error) / rhs > 1
-        ),
-    }
-)
-def refutes(rng: Generator) -> Case:
-    """Sides of either sign: far apart either way, and just within or beyond the error."""
-    n = rng.integers(5, 12)
-    rhs, error = rng.uniform(-2, 2, n), 10 ** rng.uniform(-11, -3, n)
-    excess = rng.choice([0, 0.3, 0.95, 1.05, 1000], n) * rng.choice([-1, 1], n)
-    return {"lhs": rhs + excess * error, "rhs": rhs, "error": error}, excess > 1
 
 
 def _ratio(n1: int, n2: int, m1: int, m2: int) -> float:
@@ -132,3 +111,24 @@ def shrink(rng: Generator) -> Puzzle:
         return f"{len(x)} points shrank to {len(kept)}."
 
     return {"x": x, "breaks": breaks}, judge
+
+
+@exercise(
+    mistakes={
+        "This takes any excess for a violation. One smaller than `error` may be rounding.": (
+            lambda lhs, rhs, error: lhs > rhs
+        ),
+        "This also flags a left side that is far below the right. Drop the absolute value.": (
+            lambda lhs, rhs, error: abs(lhs - rhs) > error
+        ),
+        "This divides by the right side. Where that is negative, the inequality turns round.": (
+            lambda lhs, rhs, error: (lhs - error) / rhs > 1
+        ),
+    }
+)
+def refutes(rng: Generator) -> Case:
+    """Sides of either sign: far apart either way, and just within or beyond the error."""
+    n = rng.integers(5, 12)
+    rhs, error = rng.uniform(-2, 2, n), 10 ** rng.uniform(-11, -3, n)
+    excess = rng.choice([0, 0.3, 0.95, 1.05, 1000], n) * rng.choice([-1, 1], n)
+    return {"lhs": rhs + excess * error, "rhs": rhs, "error": error}, excess > 1

@@ -1,34 +1,37 @@
 """Test a conjecture: move a counterexample's points until the claim holds again."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 import kernelviz as kv
 from kernelviz.counterexamples import Found
-from kernelviz.explorers.machinery.controls import Choice, LogSlider, Slider
-from kernelviz.explorers.machinery.core import Explorer, explorer
+from kernelviz.counterexamples.loop.balance import Balance
+from kernelviz.explorers import Choice, Explorer, LogSlider, Slider, explorer
 from kernelviz.figures import conjecture as figures
+from kernelviz.figures.style import number
 from kernelviz.inputs import Array, InputError, Rows
+from kernelviz.proofs.ledger.checks import Verdict
 
 STOPS = 49  # places at which the curves are computed
 MARGIN = 3.0  # how far a point may go beyond the others, in units of σ
 
 
 @explorer
-def mend(found: Found | None = None) -> Explorer:
+def mend(found: Found | None = None) -> Explorer[figures.Mend]:
     """The case that `kv.search` found, by default for `lemma3.delta.printed`, with the excess
     of its claim as some of the points slide along the first axis."""
-    case = _with_points(found)
-    assert case.X is not None and case.sigma is not None and case.landmarks is not None
-    points, width = case.X, case.sigma
-    groups, home = _groups(points, case.landmarks), points[:, 0]
-    window = home.min() - MARGIN * width, home.max() + MARGIN * width
-    places = np.linspace(*window, STOPS)
+    if found is None:
+        found = kv.search("lemma3.delta.printed", trials=400, max_points=4, progress=False)
+    if not isinstance(found, Found) or found.X is None:
+        raise InputError("mend takes what kv.search returned, and that must hold a case.")
+    assert found.sigma is not None and found.landmarks is not None
+    points, width, landmarks = found.X, found.sigma, found.landmarks
+    groups, low, high = _groups(points, landmarks), points.min(axis=0), points.max(axis=0)
+    places = np.linspace(low[0] - MARGIN * width, high[0] + MARGIN * width, STOPS)
 
-    def start(moving: str) -> float:
-        return float(home[groups[moving][0]])
+    def home(moving: str) -> Array:
+        return points[groups[moving][0]]
 
     def placed(moving: str, place: float) -> Array:
         X = points.copy()
@@ -36,47 +39,62 @@ def mend(found: Found | None = None) -> Explorer:
         return X
 
     @lru_cache(maxsize=8)
-    def along(moving: str, sigma: float) -> list[Any]:
-        return [case.at(placed(moving, place), sigma) for place in places]
+    def along(moving: str, sigma: float) -> Array:
+        """The excess at each place, and its error."""
+        balances = (found.at(placed(moving, place), sigma) for place in places)
+        return np.array([(b.excess, b.error) if b else (np.nan, 0) for b in balances]).T
 
-    opening = along(next(iter(groups)), width)
-    reach = max(
-        (abs(m.excess) for m in opening if m and m.error < abs(m.excess) < np.inf), default=1
-    )
+    sizes, errors = abs(along(next(iter(groups)), width))
+    reach = max(sizes[(errors < sizes) & (sizes < np.inf)], default=1)
 
-    def compute(moving: str, shift: float, sigma: float) -> dict[str, Any]:
-        place = start(moving) + shift
-        X = placed(moving, place)
-        here = {"X": X, "rows": groups[moving], "place": place, "balance": case.at(X, sigma)}
-        return here | {
-            "found": case,
-            "reach": reach,
-            "places": places,
-            "balances": along(moving, sigma),
-        }
+    def compute(moving: str, shift: float, sigma: float) -> figures.Mend:
+        X = placed(moving, round(home(moving)[0] + shift, 12))
+        here, (excesses, errors) = found.at(X, sigma), along(moving, sigma)
+        return figures.Mend(
+            claim=found.claim,
+            verdict=_verdict(here),
+            sites=_sites(X, landmarks),
+            moving=moving,
+            home=home(moving),
+            shift=shift,
+            excess=here.excess if here else np.nan,
+            places=places,
+            excesses=excesses,
+            beyond=excesses - errors,
+            reach=reach,
+            centre=(low + high) / 2,
+        )
 
     controls = {
         "moving": Choice("Move", list(groups)),
         "shift": Slider(
             "by",
-            lambda v: window[0] - start(v.moving),
-            lambda v: window[1] - start(v.moving),
+            lambda v: places[0] - home(v.moving)[0],
+            lambda v: places[-1] - home(v.moving)[0],
             0.0,
             step=0.05,
         ),
         "sigma": LogSlider("σ", width / 10, width * 10, width, step=0.05),
     }
-    halfway = round(float(home.min() - home.max()) / 2, 1)
-    presets = {"Halfway in": {"shift": halfway}, "Wide kernel": {"sigma": 3 * width}}
-    return Explorer(figures.mend, compute, controls, presets)
+    halfway = round(float(low[0] - high[0]) / 2, 1)
+    presets = {"Halfway in": {"shift": halfway}, "Wide kernel": {"sigma": 10**0.5 * width}}
+    figure = figures.mend(points.shape[1], len(np.unique(points, axis=0)) + 1)
+    return Explorer(figure, compute, controls, presets)
 
 
-def _with_points(found: Any) -> Found:
-    if found is None:
-        return kv.search("lemma3.delta.printed", trials=400, max_points=4, progress=False)
-    if not isinstance(found, Found) or found.X is None:
-        raise InputError("mend takes what kv.search returned, and that must hold a case.")
-    return found
+def _sites(X: Array, landmarks: Rows) -> figures.Sites:
+    places, site, points = np.unique(X, axis=0, return_inverse=True, return_counts=True)
+    return figures.Sites(
+        places, points, np.bincount(site.ravel()[landmarks], minlength=len(places))
+    )
+
+
+def _verdict(balance: Balance | None) -> str:
+    if balance is None:
+        return "○ does not apply"
+    lhs, rhs = (number(0.0 if abs(side) <= balance.error else side) for side in balance[:2])
+    verdict = Verdict.FAILS if balance.violated else Verdict.HOLDS
+    return f"{verdict.marked}, with left {lhs} and right {rhs}"
 
 
 def _groups(X: Array, landmarks: Rows) -> dict[str, list[int]]:

@@ -10,6 +10,7 @@ from . import lines as lines
 from . import overview as overview
 from . import overview_map as overview_map
 from . import own_data as own_data
+from . import own_proof as own_proof
 from . import pieces as pieces
 from . import proposition1 as proposition1
 from . import proposition2 as proposition2

@@ -180,7 +180,8 @@ class Survey:
         keep_going: bool = False,
         leads: Sequence[Assignment] = (),
     ) -> Finding:
-        hunt = Hunt(judge, budget, self.rng, MAX_SIZE, keep_going)
+        rng = np.random.default_rng(self.rng.integers(2**63))  # apart from the other hunts' luck
+        hunt = Hunt(judge, budget, rng, MAX_SIZE, keep_going)
         hunt.run(leads)
         self.interrupted |= hunt.interrupted
         return Finding(hunt)

@@ -156,7 +156,7 @@ class Proof:
 
         with quietly():
             odds = Odds(*over_draws(step, one, draws, seed))
-        odds.probability = found.probability or 1.0
+        odds.probability = float(found.probability or 1)
         return odds
 
     def search(
