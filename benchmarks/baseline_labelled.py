@@ -1,4 +1,4 @@
-"""The same baseline, labelled as a lesson's figure is: a colour bar, legends and a layout."""
+"""A bare `interact` that computes nothing, with a figure labelled as a lesson's is."""
 
 import matplotlib.pyplot as plt
 import numpy as np

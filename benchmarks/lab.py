@@ -15,6 +15,8 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 
+from benchmarks.line import Line, running_line
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 180  # seconds, for any one step
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -38,10 +40,13 @@ def explorers_named(names: list[str]) -> list[str]:
 
 
 class Lab:
-    """One browser tab, with one notebook open at a time. `folder` is the server's root."""
+    """One browser tab, with one notebook open at a time. `folder` is the server's root.
 
-    def __init__(self, page: Page, folder: Path) -> None:
-        self.page, self.folder = page, folder
+    It reaches the server through `line`, which has no delay until `line.slow` is set.
+    """
+
+    def __init__(self, page: Page, folder: Path, line: Line) -> None:
+        self.page, self.folder, self.line = page, folder, line
         self.errors: list[str] = []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
 
@@ -111,8 +116,8 @@ class Lab:
 
 
 @contextmanager
-def _server(home: Path, root: Path) -> Iterator[str]:
-    """Start JupyterLab with settings of its own, and give its address."""
+def _server(home: Path, root: Path) -> Iterator[tuple[int, str]]:
+    """Start JupyterLab with settings of its own, and give its port and its token."""
     for name, settings in SETTINGS.items():
         path = home / "settings" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -138,7 +143,7 @@ def _server(home: Path, root: Path) -> Iterator[str]:
                 raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
             time.sleep(0.1)
         port = json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())["port"]
-        yield f"http://127.0.0.1:{port}/lab?token={token}"
+        yield port, token
     finally:
         process.terminate()
         process.wait()
@@ -150,13 +155,14 @@ def running_lab(width: int = 1280, height: int = 720) -> Iterator[Lab]:
         root = Path(name, "notebooks")
         root.mkdir()
         with (
-            _server(Path(name), root) as address,
+            _server(Path(name), root) as (port, token),
+            running_line(port) as line,
             playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as browser,
         ):
             page = browser.new_page(viewport={"width": width, "height": height})
             page.set_default_timeout(1000 * PATIENCE)
             expect.set_options(timeout=1000 * PATIENCE / 3)
-            page.goto(address)
+            page.goto(f"http://127.0.0.1:{line.port}/lab?token={token}")
             page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
             page.evaluate("jupyterapp.shell.collapseLeft()")
-            yield Lab(page, root)
+            yield Lab(page, root, line)

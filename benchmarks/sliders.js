@@ -1,36 +1,23 @@
-// Move one slider through `count` positions. Gives the milliseconds from each move to new pixels.
-async (output, [index, count]) => {
-  const slider = output.querySelectorAll(".noUi-target")[index].noUiSlider;
-  const { range, step } = slider.options;
-  const steps = Math.round((range.max - range.min) / step);
-  const spread = (_, k) => Math.round(((k + 0.5) * (steps + 1)) / count - 0.5);
-  const positions = new Set(Array.from({ length: count }, spread));
-  const picture = () => output.querySelector("img");
-  const source = () => picture().getAttribute("src"); // `.src` would parse it as a URL
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-
-  output.scrollIntoView({ block: "center" });
-  await pause(300);
-  const times = [];
-  for (const position of positions) {
-    const value = range.min + position * step;
-    if (Math.abs(value - Number(slider.get())) < step / 2) continue;
-    const before = source();
-    let watcher;
-    const changed = new Promise((resolve) => {
-      watcher = new MutationObserver(() => picture() && source() !== before && resolve(true));
-      watcher.observe(output, { subtree: true, childList: true, attributeFilter: ["src"] });
-    });
-    const start = performance.now();
-    slider.set(value);
-    if (await Promise.race([changed, pause(5000)])) {
-      if (!picture().complete) await picture().decode();
-      await painted();
-      times.push(performance.now() - start);
-    }
-    watcher.disconnect();
-    await pause(60 + 17 * Math.random()); // so that moves do not keep time with the screen
+// Note, in `window.seen`, when the reader acts and when a new picture in `output` has been painted.
+(output) => {
+  window.watching?.abort();
+  const { signal } = (window.watching = new AbortController());
+  window.seen = { acts: [], pictures: [] };
+  for (const type of ["keydown", "pointerup"]) {
+    addEventListener(type, (event) => seen.acts.push(event.timeStamp), { capture: true, signal });
   }
-  return times;
-}
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  let waiting = false;
+  const watcher = new MutationObserver(async (changes) => {
+    const image = changes.flatMap((c) => [...c.addedNodes]).find((n) => n.querySelector?.("img"));
+    const patched = changes.some((change) => change.target.closest?.(".kernelviz-picture"));
+    if (waiting || !(image || patched)) return;
+    waiting = true;
+    await image?.querySelector("img").decode().catch(() => {});
+    requestAnimationFrame(() => (waiting = false));
+    await frame();
+    seen.pictures.push(performance.now());
+  });
+  watcher.observe(output, { subtree: true, childList: true });
+  signal.onabort = () => watcher.disconnect();
+};

@@ -28,5 +28,6 @@ def lab(server):
     server.errors.clear()
     size = server.page.viewport_size
     yield server
+    server.line.slow = False
     server.close()
     server.page.set_viewport_size(size)

@@ -1,5 +1,7 @@
 """The explorers in real JupyterLab, in Chromium."""
 
+import json
+import random
 import re
 import shutil
 
@@ -12,6 +14,50 @@ from tests import ROOT
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 TROUBLE = ".kernelviz-error, [data-mime-type='application/vnd.jupyter.stderr']"
 MATRICES = "import kernelviz as kv\nex = kv.explorers.theorem4.matrices()\nex"
+TEXT = """<b>$1 & 'url(#k' id="k</b> 辰"""
+OWN = f"""import kernelviz as kv
+from kernelviz.figures.pieces import Readout
+
+@kv.figures.drawing(height=200)
+def own(figure):
+    ax = figure.subplots()
+    Readout.title(ax).show({TEXT!r})
+    dots = ax.scatter([0, 1], [0, 1], c=[0, 1])
+    note = ax.annotate("here", (0, 0), (0.5, 0.5), arrowprops={{}})
+
+    def update(state):
+        ax.grid(state.k >= 1)
+        ax.set_facecolor("pink" if state.k >= 2 else "white")
+        dots.set_array([0, state.k < 3])  # these two mark nothing as changed
+        note.xy = 0, float(state.k >= 4)
+        return f"k = {{state.k}}"
+
+    return update
+
+def compute(k):
+    if k == 5:
+        raise kv.InputError({TEXT!r})
+    return {{}}
+
+ex = kv.explorers.Explorer(own, compute, {{"k": kv.explorers.Slider("k", 0, 5, 0)}})
+ex"""
+UPLOAD = """import kernelviz as kv
+
+@kv.figures.drawing(height=100)
+def size(figure):
+    figure.subplots()
+    return lambda s: f"{s.file[0]} has {len(s.file[1])} bytes" if s.file else "Nothing"
+
+ex = kv.explorers.Explorer(size, lambda file: {}, {"file": kv.explorers.Upload()})
+ex"""
+
+# Whether a picture on the page is made of these parts, but for the names of its ids.
+SAME = """(picture, parts) => {
+    const plain = group => group.innerHTML.replace(/( id="|url\\('#)k\\w+/g, "$1");
+    const group = document.createElementNS(picture.namespaceURI, "g");
+    const same = (part, k) => (group.innerHTML = part, plain(group) === plain(picture.children[k]));
+    return parts.length === picture.children.length && parts.every(same);
+}"""
 
 # At every frame, note where the picture and the next cell are, and whether the picture is there.
 WATCH = """output => {
@@ -55,7 +101,9 @@ def drag(page, slider, share):
 
 
 def expect_picture(output, words):
-    expect(output.locator(".kernelviz-picture")).to_have_accessible_name(re.compile(re.escape(words)))
+    expect(output.locator(".kernelviz-picture")).to_have_accessible_name(
+        re.compile(re.escape(words))
+    )
 
 
 def test_dragging_moves_the_picture_with_no_flicker_and_no_jump(lab, output):
@@ -130,6 +178,138 @@ def test_a_saved_notebook_reopens_with_the_picture_that_was_looked_at(lab, outpu
     image = lab.output(0).locator("img")
     assert image.evaluate("image => image.decode().then(() => image.clientWidth)") > 900
     expect(lab.output(0)).to_contain_text("Run All Cells")
+
+
+def expect_agreement(lab, output):
+    """The picture, its alt text and the sliders are those of `ex.state`, drawn in full."""
+    full = "".join(
+        [
+            "import json; s = ex.scene(afresh=True); ",
+            "print(json.dumps([s.alt, s.parts, [ex.values[n] for n in ex.sliders]]))",
+        ]
+    )
+    for _ in range(
+        20
+    ):  # a slider holds its last value back until the kernel has had the one before
+        lab.settle()
+        told = lab.run(1, full).locator("pre")
+        alt, parts, values = json.loads(told.text_content())
+        readouts = [float(text) for text in output.locator(".widget-readout").all_inner_texts()]
+        same = output.locator(PICTURE).evaluate(SAME, parts)
+        if agree := (same, output.locator(PICTURE).get_attribute("aria-label")) == (True, alt):
+            break
+    assert agree and readouts == pytest.approx(values), (alt, readouts, values)
+
+
+def test_after_fast_random_moves_on_a_slow_line_everything_agrees(lab, output):
+    rng, page, lab.line.slow = random.Random(0), lab.page, True
+    buttons = output.locator("button").all()
+
+    def pull(handle):
+        box = handle.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + rng.uniform(-60, 60), y + rng.uniform(-30, 30), steps=4)
+        page.mouse.up()
+
+    for _ in range(5):
+        for _ in range(8):
+            handle = rng.choice(output.locator(".noUi-handle, .kernelviz-handle").all())
+            if (kind := rng.random()) < 0.45:
+                pull(handle)
+            elif kind < 0.8:
+                for _ in range(3):
+                    handle.press(rng.choice(["ArrowLeft", "ArrowRight"]))
+            else:
+                rng.choice(buttons).click()
+        expect_agreement(lab, output)
+    assert output.locator(TROUBLE).count() == 0 and not lab.errors
+
+
+def test_whatever_a_readers_update_changes_is_shown_and_text_stays_text(lab):
+    lab.create(OWN, "")
+    output = lab.run(0)
+    expect_picture(output, "k = 0")
+    expect(output.locator(PICTURE)).to_contain_text(TEXT)
+    for k in (1, 2, 3, 4):
+        before = output.locator(PICTURE).inner_html()
+        output.locator(".noUi-handle").press("ArrowRight")
+        expect_picture(output, f"k = {k}")
+        expect(output.locator(PICTURE)).not_to_have_js_property("innerHTML", before)
+    expect_agreement(lab, output)
+    output.locator(".noUi-handle").press("ArrowRight")
+    expect(output.get_by_role("alert")).to_have_text(TEXT)
+    assert output.locator(".kernelviz b").count() == 0 and not lab.errors
+
+
+def test_fetching_ahead_is_bounded_and_moves_nothing(lab, output):
+    count = (
+        "seen = []; work = ex.compute; ex.compute = lambda **v: seen.append(v['m']) or work(**v)"
+    )
+    lab.run(1, count)
+    slider(output, "m").locator(".noUi-handle").focus()
+    lab.page.wait_for_function("() => new Promise(done => setTimeout(done, 1500, true))")
+    told = lab.run(1, "print(set(seen) <= {99, 101, 102}, 101 in seen, ex.values['m'])")
+    expect(told).to_contain_text("True True 100")
+
+
+@pytest.mark.parametrize("end", ["restartKernel", "shutdown"])
+def test_without_its_kernel_the_figure_says_what_to_press(lab, output, end):
+    lab.page.evaluate(f"jupyterapp.shell.currentWidget.sessionContext.{end}()")
+    drag(lab.page, slider(output, "m"), 0.8)
+    note = output.locator(".kernelviz-note:visible")
+    expect(note).to_contain_text("Run ▸ Run All Cells")
+    icons = "all => all.filter(e => getComputedStyle(e, '::before').display !== 'none').length"
+    assert output.locator(".jupyter-widgets-disconnected").evaluate_all(icons) == 0
+    if end == "restartKernel":
+        lab.run_all()
+        expect(note).to_have_count(0)
+        slider(output, "m").locator(".noUi-handle").press("ArrowRight")
+        expect_picture(output, "m = 101 ")
+
+
+def test_in_notebook_7_the_arrow_keys_stay_on_the_slider(lab):
+    name = lab.create("1", MATRICES, "2")
+    address = f"http://127.0.0.1:{lab.line.port}/notebooks/{name}"
+    state = lab.page.context.storage_state()
+    with lab.page.context.browser.new_context(storage_state=state) as context:
+        page = context.new_page()
+        page.goto(address)
+        page.get_by_text("Python 3").first.wait_for()
+        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+        page.locator(".jp-Cell .cm-content").nth(1).press("Control+Enter")
+        slider(page, "m").locator(".noUi-handle").click()
+        expect_picture(page, "m = 100 ")
+        for key in ("Up", "Up", "Down", "Right", "Right", "Left"):
+            page.keyboard.press(f"Arrow{key}")
+        expect_picture(page, "m = 102 ")
+        page.locator(".kernelviz-handle").press("ArrowDown")
+        expect(page.locator(".kernelviz-handle")).to_have_attribute("aria-valuetext", "0, -0.2")
+        expect(page.locator(".kernelviz-handle")).to_be_focused()
+
+
+def test_a_large_file_is_read_twice_and_one_too_large_is_refused(lab, tmp_path):
+    lab.create(UPLOAD, "")
+    output, path = lab.run(0), tmp_path / "big.csv"
+
+    def upload(size):
+        with path.open("wb") as file:
+            file.truncate(size)
+        with lab.page.expect_file_chooser() as chooser:
+            output.get_by_role("button", name="Upload").click()
+        chooser.value.set_files(path)
+
+    for _ in range(2):
+        lab.run(1, "ex.set(file=None)")
+        expect_picture(output, "Nothing")
+        upload(12_000_000)
+        expect_picture(output, "big.csv has 12000000 bytes")
+    upload(100_000_001)
+    expect(output).to_contain_text("big.csv was not read: it has 101 MB, and the limit is 100 MB")
+    output.get_by_role("button", name="Reset").click()
+    lab.run(0)
+    expect_picture(output, "big.csv has 12000000 bytes")
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)

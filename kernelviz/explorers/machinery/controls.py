@@ -137,6 +137,8 @@ class Slider(Control):
         )
 
     def sync(self, widget: Any, value: Any, earlier: Any) -> None:
+        if tidy(widget.value) == value:  # or the browser would be sent back to a value it has left
+            value = widget.value
         wanted = *map(self._on_track, self.limits(earlier)), value
         if wanted != (widget.min, widget.max, widget.value):
             with widget.hold_sync(), widget.hold_trait_notifications():

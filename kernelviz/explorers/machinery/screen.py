@@ -56,7 +56,7 @@ class Screen(anywidget.AnyWidget):
         ids = {name: widget.model_id for name, widget in sliders.items()}
         super().__init__(opening=self._encoded(self._position(True), self._first), sliders=ids)
         self.name = self.model_id
-        self.on_msg(self._heard)
+        self.on_msg(lambda _, asked, buffers: self.answer(asked))
 
     def present(self) -> Scene:
         """The scene at the explorer's present values."""
@@ -87,7 +87,8 @@ class Screen(anywidget.AnyWidget):
         self._scenes.clear()
         saving.remember(self._view.box.model_id, None)
 
-    def _heard(self, _: object, asked: dict[str, Any], buffers: object) -> None:
+    def answer(self, asked: dict[str, Any]) -> None:
+        """Act on a message from the browser."""
         explorer = self._explorer
         with style.DRAWING:
             match asked:

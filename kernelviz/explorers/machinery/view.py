@@ -168,9 +168,9 @@ class View:
     def _inherit(self, old: "Explorer") -> None:
         """Take over the reader's file, unless the cell has chosen one."""
         new = self.explorer
-        if old is not new and old.name == new.name:
-            changed = [n for n in old.kept if n in new.kept and old.values[n] != old.opening[n]]
-            for name in [n for n in changed if new.values[n] == old.opening[n]]:
+        kept = [name for name in old.kept if name in new.kept and old.name == new.name]
+        if old is not new and any(old.values[name] != old.opening[name] for name in kept):
+            for name in [name for name in kept if new.values[name] == old.opening[name]]:
                 self.act(new.move, name, old.values[name])
 
     def _replaces(self, other: "View") -> bool:

@@ -218,7 +218,7 @@ def test_a_button_sends_one_picture_and_a_slider_waits_to_be_asked(shown, heard)
 
 def test_asking_for_a_picture_moves_nothing(shown, heard):
     shown.explorer.run()
-    shown.screen._heard(None, {"ask": 1, "at": heard[0]["at"] | {"k": 7}}, [])
+    shown.screen.answer({"ask": 1, "at": heard[0]["at"] | {"k": 7}})
     assert heard[-1]["scene"]["alt"] == "k is 7."
     assert (shown.explorer.alt, shown.explorer.state.total) == ("k is 4.", 6)
 
@@ -305,7 +305,7 @@ def test_a_refusal_is_shown_as_text_until_the_next_move(shown):
 def test_a_bug_in_a_callback_is_shown_and_raised(shown, heard):
     shown.widgets["k"].value = 12
     with pytest.raises(ZeroDivisionError):
-        shown.screen._heard(None, {"ask": 1, "at": heard[0]["at"]}, [])
+        shown.screen.answer({"ask": 1, "at": heard[0]["at"]})
     assert "ZeroDivisionError" in heard[-1]["scene"]["error"]
 
 
