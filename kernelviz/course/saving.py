@@ -13,10 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kernelviz.course.cells import Notebook
+from kernelviz.course.cells import WIDGET_VIEW, Notebook
 
 FOLDER = "KERNELVIZ_STILLS"  # the variable by which a server names that folder to its kernels
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 
 

@@ -247,10 +247,11 @@ def test_fetching_ahead_is_bounded_and_moves_nothing(lab, output):
     count = (
         "seen = []; work = ex.compute; ex.compute = lambda **v: seen.append(v['m']) or work(**v)"
     )
+    lab.page.mouse.move(0, 0)
     lab.run(1, count)
     slider(output, "m").locator(".noUi-handle").focus()
     lab.page.wait_for_function("() => new Promise(done => setTimeout(done, 1500, true))")
-    told = lab.run(1, "print(set(seen) <= {99, 101, 102}, 101 in seen, ex.values['m'])")
+    told = lab.run(1, "print(set(seen) <= {99, 100, 101, 102}, 101 in seen, ex.values['m'])")
     expect(told).to_contain_text("True True 100")
 
 

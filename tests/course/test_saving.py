@@ -1,6 +1,7 @@
 """What the server does to a notebook as it is saved."""
 
 import copy
+import json
 
 import ipywidgets.embed
 import nbformat
@@ -38,6 +39,7 @@ def test_only_an_explorers_view_and_state_go(explorer):
     nb = notebook(explorer, new_output("display_data", own._repr_mimebundle_()))
     state = ipywidgets.embed.dependency_state([own, explorer.views[0].box], drop_defaults=False)
     del state[explorer.views[0].screen.model_id]["buffers"]
+    state = json.loads(json.dumps(state))
     nb.metadata.widgets = {saving.WIDGET_STATE: {"state": state}}
     after = saved(nb)
     ours, theirs = after.cells[0].outputs

@@ -9,29 +9,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, Generic, NamedTuple, cast
+from typing import Any, Generic, cast
 
 from kernelviz.explorers.machinery import view
 from kernelviz.explorers.machinery.controls import Control, Progress, Slider, Steps, Task, Upload
 from kernelviz.explorers.machinery.scene import Scene, scene_of
 from kernelviz.figures import style
 from kernelviz.figures.canvas.live import Canvas
-from kernelviz.figures.canvas.picture import Drawing, png
+from kernelviz.figures.canvas.picture import Drawing
 from kernelviz.figures.canvas.state import S, State, brief
-from kernelviz.inputs import InputError, as_count
+from kernelviz.inputs import InputError
 from kernelviz.numerics.linalg.blocks import blas
 
 Values = dict[str, Any]  # by the names of controls or of tasks, each of which has its own type
 LESSONS = "kernelviz.explorers"
 REGISTRY: dict[str, Callable[..., "Explorer"]] = {}
-
-
-class Snapshot(NamedTuple):
-    """One position of a slider, for a page with no Python behind it."""
-
-    png: bytes
-    values: Values
-    alt: str
 
 
 @contextmanager
@@ -133,17 +125,6 @@ class Explorer(Generic[S]):
     def save(self, path: str | Path, width: float | None = None) -> None:
         """Write the present figure as PDF, SVG or PNG, `width` inches wide with type to match."""
         self.drawing.picture(self.state).save(path, width)
-
-    def frames(self, count: int = 12, control: str | None = None) -> list[Snapshot]:
-        """Pictures along one control, by default the first slider. The explorer stays as it is."""
-        name = control or (self.sliders or list(self.controls))[0]
-        self._require_known([name])
-        frames = []
-        for value in self.positions(name, as_count(count, "count", 1, 1000)):
-            values = self.resolve(self.values, {name: value})
-            canvas = self._showing(self._state_at(values, self._results_at(values)))
-            frames.append(Snapshot(png(canvas.figure, 1.5), values, canvas.alt))
-        return frames
 
     @property
     def sliders(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets
 from IPython.core.getipython import get_ipython
 
-from kernelviz.course.saving import WIDGET_VIEW
+from kernelviz.course.cells import WIDGET_VIEW
 from kernelviz.explorers.machinery.screen import Screen
 from kernelviz.figures import style
 from kernelviz.figures.canvas.picture import img_tag, stored

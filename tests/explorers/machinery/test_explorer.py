@@ -340,14 +340,6 @@ def test_the_output_holds_a_widget_and_a_picture_with_alt_text(wavy):
     assert 'alt="A &lt;b&gt;&quot;wave&quot;' in data["text/html"]
 
 
-def test_frames_leave_the_explorer_as_it_was():
-    explorer = make()
-    before = explorer.scene()
-    assert [frame.values["j"] for frame in explorer.frames(3, "j")] == [1, 3, 4]
-    assert explorer.frames(2, "loss")[1].values["loss"] == "logistic"
-    assert explorer.state.j == 3 and explorer.scene() == before
-
-
 def test_the_projector_switch_reaches_an_open_explorer(shown):
     small = shown.screen.present()
     kv.projector()

@@ -1,5 +1,5 @@
 // The browser's end of the line to a kernel. screen.py is the other end, and explains it.
-/* global element, nearest, ARROWS, Screen, Touches, Unpacker */
+/* global clamp, element, nearest, ARROWS, Screen, Touches, Unpacker */
 
 const MOST_IN_FLIGHT = 8;
 const QUEUED = 70; // ms. An answer this much later than the quickest has stood in a queue.
@@ -103,7 +103,7 @@ class Line {
     const delay = performance.now() - asked.time;
     this.quickest = Math.min(this.quickest, delay - took);
     const queued = delay - took > this.quickest + QUEUED;
-    if (!asked.ahead) this.room = Math.max(1, Math.min(this.room + (queued ? -1 : 1), MOST_IN_FLIGHT));
+    if (!asked.ahead) this.room = clamp(this.room + (queued ? -1 : 1), 1, MOST_IN_FLIGHT);
     this.slow = Math.min(took, this.took ?? 0) > TOO_SLOW;
     this.took = took;
     this.keep(asked.key, scene);
@@ -231,24 +231,39 @@ class Line {
   }
 }
 
+// Whether a key works the control that has the focus, and so must not work the page as well.
+function isOurs({ key, target, ctrlKey, metaKey, shiftKey }) {
+  if (ctrlKey || metaKey) return false;
+  if (key === "Enter") return !shiftKey;
+  if (key === " ") return !target.closest(".reveal") || target.matches(".kernelviz-picks, input");
+  const steers = !target.matches("button, [type=checkbox]");
+  return steers && (key in ARROWS || key === "Home" || key === "End");
+}
+
 // Listen at the window, where we come before Jupyter: the sliders are not inside our element.
 function watch(line, model, signal) {
   const boxOf = (event) => event.target.closest?.(`.of-${model.get("name")}`);
-  const listen = (type, listener, capture = true) =>
-    addEventListener(type, (e) => boxOf(e) && listener(e, boxOf(e)), { capture, signal });
+  const listen = (type, listener) =>
+    addEventListener(type, (e) => boxOf(e) && listener(e, boxOf(e)), { capture: true, signal });
   for (const [name, id] of Object.entries(model.get("sliders"))) {
     const slider = { tracks: [{ control: name }] };
     const crosses = (e) => e.target.closest(`.of-${id}`) && !e.relatedTarget?.closest(`.of-${id}`);
-    for (const type of ["focusin", "pointerover"]) listen(type, (e) => crosses(e) && line.attend(slider));
-    for (const type of ["focusout", "pointerout"]) listen(type, (e) => crosses(e) && line.attend(null, slider));
+    for (const [enter, leave] of [["focusin", "focusout"], ["pointerover", "pointerout"]]) {
+      listen(enter, (event) => crosses(event) && line.attend(slider));
+      listen(leave, (event) => crosses(event) && line.attend(null, slider));
+    }
   }
-  listen("pointerdown", (_, box) => box.toggleAttribute("data-prevent-swipe", true));
+  listen("pointerdown", (event, box) => {
+    box.toggleAttribute("data-prevent-swipe", true);
+    // A click on a slider would leave the focus, and so the arrow keys, with the notebook.
+    const handle = event.target.closest(".noUi-target")?.querySelector(".noUi-handle");
+    if (handle) setTimeout(() => handle.focus({ preventScroll: true }));
+  });
   listen("keydown", (event, box) => {
-    const ours = event.key in ARROWS || ["Home", "End", " ", "Enter"].includes(event.key);
-    const chord = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
-    box.toggleAttribute("data-lm-suppress-shortcuts", ours && !chord);
-    if (ours && !chord) box.addEventListener("keydown", (e) => e === event && e.stopPropagation(), { once: true });
-    if (event.key.startsWith("Page") && box.closest(".reveal")) {
+    const stop = (bubbling) => bubbling === event && event.stopPropagation();
+    if (box.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event))) {
+      box.addEventListener("keydown", stop, { once: true });
+    } else if (event.key.startsWith("Page") && box.closest(".reveal")) {
       event.stopPropagation(); // a presenter's clicker turns the slide, and leaves the slider alone
       box.parentElement.dispatchEvent(new KeyboardEvent("keydown", event));
     }

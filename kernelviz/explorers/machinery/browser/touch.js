@@ -1,6 +1,6 @@
 // What lies over a picture and answers the pointer and the keys. Each tells a Line what happened.
 /* global element */
-/* exported Touches, nearest, ARROWS */
+/* exported clamp, Touches, nearest, ARROWS */
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const REACH = 25; // how far from a point a click may fall, in the figure's pixels

@@ -1,0 +1,10 @@
+// `make lint` runs ESLint from build/node_modules.
+import js from "./build/node_modules/@eslint/js/src/index.js";
+import globals from "./build/node_modules/globals/index.js";
+
+export default [
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser, sourceType: "script" } },
+  { files: ["**/live.js", "**/upload.js"], languageOptions: { sourceType: "module" } },
+  { rules: { "no-redeclare": ["error", { builtinGlobals: false }], eqeqeq: "error" } },
+];
