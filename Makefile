@@ -18,10 +18,11 @@ notebooks: $(VENV)/requirements.installed
 bench: $(VENV)/requirements.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-lint: $(VENV)/requirements-dev.installed
+lint: $(VENV)/requirements-dev.installed build/lint/node_modules/eslint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	build/lint/node_modules/.bin/eslint kernelviz benchmarks docs/_book/static
 
 SPHINX := $(BIN)/python -m sphinx -W --keep-going -E -j auto -c docs -d build/doctrees
 site: $(VENV)/requirements-dev.installed build/node_modules/mathjax
@@ -52,3 +53,6 @@ $(VENV)/%.installed: %.txt pyproject.toml | $(BIN)/python
 
 build/node_modules/mathjax:
 	npm install --prefix build --no-save --no-audit --no-fund --ignore-scripts mathjax@3.2.2
+
+build/lint/node_modules/eslint:
+	npm install --prefix build/lint --no-save --no-audit --no-fund --ignore-scripts eslint@9.39.5 @eslint/js@9.39.5 globals@17.15.1

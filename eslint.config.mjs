@@ -1,6 +1,6 @@
-// `make lint` runs ESLint from build/node_modules.
-import js from "./build/node_modules/@eslint/js/src/index.js";
-import globals from "./build/node_modules/globals/index.js";
+// `make lint` runs ESLint from build/lint/node_modules.
+import js from "./build/lint/node_modules/@eslint/js/src/index.js";
+import globals from "./build/lint/node_modules/globals/index.js";
 
 export default [
   js.configs.recommended,

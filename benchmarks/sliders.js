@@ -2,7 +2,7 @@
 (output) => {
   window.watching?.abort();
   const { signal } = (window.watching = new AbortController());
-  window.seen = { acts: [], pictures: [] };
+  const seen = (window.seen = { acts: [], pictures: [] });
   for (const type of ["keydown", "pointerup"]) {
     addEventListener(type, (event) => seen.acts.push(event.timeStamp), { capture: true, signal });
   }
