@@ -10,6 +10,7 @@ import kernelviz as kv
 from kernelviz.counterexamples import ConjectureError, NothingTested
 from kernelviz.counterexamples.loop import budget
 from kernelviz.counterexamples.own.assignment import Assignment
+from kernelviz.counterexamples.own.parts import Entries
 from kernelviz.spaces import PSD, Integer, Matrix, Nystrom, Orthonormal, Real, Symmetric, Vector
 from tests.counterexamples import one_step
 
@@ -102,6 +103,12 @@ def test_the_first_step_that_breaks_is_named_with_a_small_round_case_as_code():
     assert proof.verify(A=built["A"], E=built["E"])["wrong"].verdict == "fails"
     assert found.code in str(found) and str(found) == str(search(proof, trials=2000))
     assert search(proof, "worse").step == "worse"
+
+
+def test_a_semidefinite_matrix_shrinks_to_a_principal_submatrix():
+    space, factor = PSD("n"), np.random.default_rng(0).normal(size=(3, 3))
+    smaller = space.value(space.without(Entries(factor), "n", 0), (2, 2))
+    assert np.allclose(smaller, (factor @ factor.T)[1:, 1:])
 
 
 def test_a_later_counterexample_is_tried_on_the_earlier_steps():

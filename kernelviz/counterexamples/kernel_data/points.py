@@ -43,6 +43,7 @@ class Points(Tunable):
         "counts": Range(1, MAX_POINTS, whole=True),
         "picks": Range(0, MAX_POINTS, whole=True),
     }
+    small_enough: ClassVar = 4
     PER_SITE: ClassVar[tuple[str, ...]] = ("sites", "counts", "picks")
 
     def __post_init__(self) -> None:

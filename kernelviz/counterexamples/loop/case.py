@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,9 @@ class Box(NamedTuple):
 
 class Case(ABC):
     """One input to a claim. It never changes: each method gives new cases."""
+
+    #: An `extent` that is not worth another search.
+    small_enough: ClassVar[int] = 2
 
     @property
     def smooth(self) -> bool:

@@ -9,15 +9,13 @@ import numpy as np
 
 from kernelviz.counterexamples.loop.balance import HUGE, Balance
 from kernelviz.counterexamples.loop.budget import Budget
-from kernelviz.counterexamples.loop.case import C, ConjectureError, Judge, Trial
+from kernelviz.counterexamples.loop.case import C, Case, ConjectureError, Judge, Trial
 from kernelviz.counterexamples.loop.refining import Climber, gains
 from kernelviz.counterexamples.loop.shrinking import simplest
 from kernelviz.numerics.linalg.blocks import blas
 
-ENCORE = 300  # trials spent on widening a violation, so that it survives round numbers
 OPENING = 150  # fresh cases drawn before the first climb
 SURVEY = 600  # fresh cases drawn after a climb that set no record
-SMALL_ENOUGH = 4  # an extent that is not worth another search
 SUSPECTS = 3  # how many cases are recomputed before a lead is given up
 
 
@@ -57,7 +55,7 @@ class Hunt(Generic[C]):
                         self._try(lead)
                 while self.result is None and not self._spent:
                     self.result = self._seek()
-                while self.result and (smaller := self._seek_smaller(self.result.case.extent)):
+                while self.result and (smaller := self._seek_smaller(self.result.case)):
                     self.result = smaller
                 self.result = self.result or self._tightest()
         except KeyboardInterrupt:
@@ -71,11 +69,11 @@ class Hunt(Generic[C]):
                 self._round()
         return self._counterexample()
 
-    def _seek_smaller(self, extent: int) -> Trial[C] | None:
+    def _seek_smaller(self, case: C) -> Trial[C] | None:
         """Shrinking can stall, so look afresh among smaller cases."""
-        if extent <= SMALL_ENOUGH or self._spent:
+        if (extent := case.extent) <= case.small_enough or self._spent:
             return None
-        self.limit, self._pause_at = extent - extent // 3, self.trials + 2 * ENCORE
+        self.limit, self._pause_at = extent - extent // 3, self.trials + 2 * _encore(case)
         self.records, self._starts = [], {}
         with suppress(ConjectureError):
             return self._seek()
@@ -150,7 +148,7 @@ class Hunt(Generic[C]):
         if _rank(trial) > (_rank(self.records[-1]) if self.records else (False, -math.inf)):
             self.records.append(trial)
             if balance.violated and not self.keep_going:
-                self._pause_at = min(self._pause_at, self.trials + ENCORE)
+                self._pause_at = min(self._pause_at, self.trials + _encore(case))
         return balance
 
     def _counterexample(self) -> Trial[C] | None:
@@ -174,6 +172,12 @@ class Hunt(Generic[C]):
             simplest(t, self.judge, self.budget, keep_ratio=True) for t in _spread(self.records)
         )
         return next(filter(None, found), None)
+
+
+def _encore(case: Case) -> int:
+    """The trials spent on widening a violation, so that it survives round numbers. A gradient
+    takes many, but each is quick."""
+    return 1000 if case.smooth else 300
 
 
 def _rank(trial: Trial) -> tuple[bool, float]:

@@ -12,7 +12,7 @@ from kernelviz.counterexamples.kernel_data.points import Points
 from kernelviz.counterexamples.loop.case import Box, Case
 from kernelviz.counterexamples.own.parts import Entries, Scalar
 from kernelviz.counterexamples.own.signature import Inputs, Signature
-from kernelviz.counterexamples.own.spaces import MAX_INTEGER, Integer, Part
+from kernelviz.counterexamples.own.spaces import MAX_INTEGER, Arrays, Integer, Part
 from kernelviz.inputs import Array
 
 TYPICAL_SHARE = 0.3  # of the fresh cases
@@ -156,8 +156,9 @@ class Assignment(Case):
         for index in reversed(range(count)):
             parts: dict[str, Part] = {name: size.to(count - 1)}
             for other, part in self._arrays().items():
-                sizes = self.signature.spaces[other].sizes
-                parts[other] = part.without(index, [i for i, s in enumerate(sizes) if s == name])
+                space = self.signature.spaces[other]
+                assert isinstance(space, Arrays)
+                parts[other] = space.without(part, name, index)
             yield self._with(parts)
 
     def _arrays(self) -> dict[str, Entries]:

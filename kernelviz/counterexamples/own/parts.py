@@ -54,12 +54,6 @@ class Entries:
         padding = [(0, new - old) for new, old in zip(shape, numbers.shape, strict=True)]
         return replace(self, numbers=np.pad(numbers, padding))
 
-    def without(self, index: int, axes: list[int]) -> Self:
-        numbers = self.numbers
-        for axis in axes:
-            numbers = np.delete(numbers, index, axis)
-        return replace(self, numbers=numbers)
-
     @cached_property
     def complexity(self) -> tuple[float, ...]:
         return _complexity(self.numbers[self._free()])

@@ -184,6 +184,13 @@ class Arrays(Space[Entries, Array]):
     def value(self, part: Entries, shape: Shape) -> Array:
         return self.build(part.fitted(shape).numbers.copy())
 
+    def without(self, part: Entries, size: str, index: int) -> Entries:
+        """With that row or column gone from each axis of that size."""
+        numbers = part.numbers
+        for axis in [axis for axis, name in enumerate(self.sizes) if name == size]:
+            numbers = np.delete(numbers, index, axis)
+        return Entries(numbers, self.triangular)
+
     def accept(self, name: str, given: object) -> Array:
         array = as_points(given, name) if np.iterable(given) else np.zeros(())
         if array.ndim and np.asarray(given).ndim == 1:
@@ -258,6 +265,12 @@ class PSD(_Square):
 
     def build(self, numbers: Array) -> Array:
         return numbers @ numbers.T
+
+    def without(self, part: Entries, size: str, index: int) -> Entries:
+        """The factor loses a row, and is turned so that it can spare a column."""
+        if size not in self.sizes:
+            return part
+        return Entries(np.linalg.qr(np.delete(part.numbers, index, 0).T, mode="r").T)
 
 
 class Orthonormal(Matrix):

@@ -62,10 +62,12 @@ class Comparison(NamedTuple):
         return abs(self.difference) if self.identity else self.difference
 
     def balance(self, error: Array, place: int | None = None) -> Balance:
-        """At `place`; by default where the claim is most surely violated, or else may be."""
+        """At `place`; by default where the claim is most surely violated, or else may be. Sides
+        that agree are shown by their largest entry, which rounding does not choose."""
         place = self.worst(error) if place is None else place
-        lhs, rhs = float(self.lhs[place]), float(self.rhs[place])
-        excess = abs(lhs - rhs) if self.identity else lhs - rhs
+        excess = float(self.excess[place])
+        shown = self.size.argmax() if self.identity and excess <= error[place] else place
+        lhs, rhs = float(self.lhs[shown]), float(self.rhs[shown])
         return Balance(lhs, rhs, excess, float(error[place]), self.identity)
 
     def worst(self, error: Array) -> int:
