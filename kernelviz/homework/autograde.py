@@ -1,0 +1,140 @@
+"""Two steps for nbgrader's autograder, which still does all the marking.
+
+As it comes, it refuses a whole notebook in which a cell was duplicated or the kernel dies. These
+steps leave alone any notebook that `kernelviz homework` did not make.
+"""
+
+from collections import defaultdict
+from copy import deepcopy
+from pathlib import Path
+
+import nbformat
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbconvert.exporters.exporter import ResourcesDict
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.converters import Autograde
+from nbgrader.preprocessors import Execute, NbGraderPreprocessor
+from traitlets.config import Config
+
+from kernelviz.homework.notebook import MARK
+from kernelviz.homework.student import FOLDER, STUDENT
+
+Step = tuple[NotebookNode, ResourcesDict]
+
+MISSING = "This cell was missing from the notebook that was handed in."
+
+
+def configure(config: Config) -> None:
+    """Put the two steps among those that a course's settings name, or else among nbgrader's."""
+    settings = config.Autograde
+    before, during = (
+        steps if isinstance(steps := settings.get(name), list) else _default(settings, name)
+        for name in ("sanitize_preprocessors", "autograde_preprocessors")
+    )
+    plain = (Execute, "nbgrader.preprocessors.Execute")
+    settings.sanitize_preprocessors = [RestoreCells, *(s for s in before if s is not RestoreCells)]
+    settings.autograde_preprocessors = [ExecuteAll if step in plain else step for step in during]
+
+
+def _default(settings: Config, name: str) -> list[object]:
+    """nbgrader's steps, with whatever the settings have appended or inserted."""
+    return settings[name].get_value(Autograde.class_traits()[name].default())
+
+
+class RestoreCells(NbGraderPreprocessor):
+    """Give the notebook each released cell once, with its released role.
+
+    nbgrader then puts back the text of the locked ones.
+    """
+
+    def preprocess(self, nb: NotebookNode, resources: ResourcesDict) -> Step:
+        course, about = self.parent.parent.coursedir, resources["nbgrader"]
+        folder = Path(course.format_path(course.release_directory, ".", about["assignment"]))
+        path = folder / f"{about['notebook']}.ipynb"
+        if path.exists() and MARK in (released := nbformat.read(path, 4)).metadata:
+            nb.metadata[MARK], nb.nbformat_minor = True, released.nbformat_minor
+            nb.cells = _restored(nb.cells, [cell for cell in released.cells if _key(cell)])
+        return nb, resources
+
+
+def _key(cell: NotebookNode) -> str | None:
+    return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+def _restored(cells: list[NotebookNode], released: list[NotebookNode]) -> list[NotebookNode]:
+    copies = defaultdict(list)
+    for count, cell in enumerate(cells):
+        copies[_key(cell) or cell.get("id")].append(cell)  # some editors drop the metadata
+        cell.metadata, cell["id"] = NotebookNode(), f"cell-{count}"
+    place = 0
+    for original in released:
+        found = copies[_key(original)]
+        changed = [cell for cell in found if cell.source != original.source]
+        if found:
+            kept = (changed or found)[-1]
+            cells = [c for c in cells if c is kept or c not in found or c in changed]
+            kept.metadata, place = original.metadata, cells.index(kept) + 1
+            continue
+        if utils.is_solution(original):  # a stub would replace an answer given in another cell
+            original.source = f"# {MISSING}" if original.cell_type == "code" else MISSING
+        cells.insert(place, original)
+        place += 1
+    return cells
+
+
+class ExecuteAll(Execute):
+    """Run the notebook as the student that it was collected from, to its end.
+
+    A cell that hangs or ends the kernel gets an error, and the run starts again without it.
+    A test that fails is tried again at the end, since its cells may have been run out of order.
+    """
+
+    _lost: dict[int, str] | None = None  # why each such cell is left out; None in other notebooks
+    _running = 0
+
+    def preprocess(self, nb: NotebookNode, resources: ResourcesDict) -> Step:
+        if MARK not in nb.metadata:
+            return super().preprocess(nb, resources)
+        self._lost, self.interrupt_on_timeout, self.shutdown_kernel = {}, False, "immediate"
+        who = {STUDENT: resources["nbgrader"]["student"], FOLDER: resources["metadata"]["path"]}
+        while True:
+            try:
+                with utils.setenv(**who):
+                    return super().preprocess(deepcopy(nb), resources)
+            except (CellTimeoutError, DeadKernelError) as error:
+                if self._running in self._lost:
+                    raise
+                slow = isinstance(error, CellTimeoutError)
+                reason = f"ran for over {self.timeout} seconds" if slow else "ended the kernel"
+                self._lost[self._running] = f"This cell {reason}, so it was left out."
+                self.log.warning("Cell %d %s; going on without it.", self._running + 1, reason)
+
+    def preprocess_cell(self, cell: NotebookNode, resources: ResourcesDict, index: int) -> Step:
+        if self._lost is None:
+            return super().preprocess_cell(cell, resources, index)
+        self._run(cell, index)
+        if index == len(self.nb.cells) - 1:
+            for place, test in enumerate(self.nb.cells):
+                if utils.is_grade(test) and utils.has_failed(test):
+                    self._run(test, place)
+        return cell, resources
+
+    def _run(self, cell: NotebookNode, index: int) -> None:
+        if self._lost and (why := self._lost.get(index)):
+            error = nbformat.v4.new_output("error", ename="LeftOut", evalue=why, traceback=[why])
+            cell.outputs = [error]
+        else:
+            self._running = index
+            self.execute_cell(cell, index, store_history=True)
+
+    def on_cell_executed(self, **event: NotebookNode) -> None:
+        super().on_cell_executed(**event)
+        if self._lost is None:
+            return
+        for output in event["cell"].outputs:
+            if output.output_type == "stream":
+                output.name = "stdout"  # a warning or a line of logging is no wrong answer
+        replies = event["execute_reply"]["content"].get("payload", [])
+        if any(reply["source"] == "ask_exit" for reply in replies):
+            raise DeadKernelError("exit()")  # it would die a moment later, in an innocent cell
