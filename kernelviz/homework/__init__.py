@@ -1,6 +1,6 @@
 """Graded homework on nbgrader: what its notebooks call, and what a problem's author needs.
 
-See docs/grading.md. Only `folder` and `autograde` import nbgrader, so a student does not need it.
+See docs/grading.md. Only `folder` and `steps` import nbgrader, so a student does not need it.
 """
 
 from kernelviz.exercises.checking import Puzzle, array, indices, number, require

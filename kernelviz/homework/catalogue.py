@@ -1,6 +1,5 @@
 """Finding the problems: ours by their lesson, and a lecturer's in her own file."""
 
-import runpy
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -30,7 +29,9 @@ def of_module(module: str) -> Problems:
 
 def of_file(path: Path) -> Problems:
     """The problems that a lecturer's file defines."""
-    return _among(runpy.run_path(str(path)), OWN)
+    names: dict[str, object] = {"__name__": OWN, "__file__": str(path)}
+    exec(compile(path.read_bytes(), path, "exec"), names)
+    return _among(names, OWN)
 
 
 def _among(names: Mapping[str, object], module: str) -> Problems:

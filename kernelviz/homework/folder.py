@@ -21,9 +21,9 @@ c.CourseDirectory.course_id = "{}"
 """
 SETTINGS = """
 # For kernelviz's notebooks only: a lost cell or a dead kernel costs no other answer its marks.
-import kernelviz.homework.autograde
+import kernelviz.homework.steps
 
-kernelviz.homework.autograde.configure(get_config())
+kernelviz.homework.steps.configure(get_config())
 """
 
 
@@ -68,6 +68,8 @@ def _own_problems(path: Path, ours: catalogue.Problems) -> catalogue.Problems:
         raise InputError(f"{path} stopped with {type(error).__name__}: {error}") from error
     if not found:
         raise InputError(f"{path} defines no problem.")
+    if any(problem.model for problem in found.values()):
+        raise InputError(f"Students get a copy of {path}, so put model answers in the notebook.")
     if unsteady:
         raise InputError(f"{unsteady[0]} must take all its random numbers from its `rng`.")
     taken = {key.partition(".")[2] for key in ours}
@@ -94,5 +96,5 @@ def _configure(folder: Path) -> None:
     path = folder / CONFIG
     course_id = re.sub(r"[^\w-]", "_", folder.resolve().name)
     text = path.read_bytes() if path.exists() else NEW_COURSE.format(course_id).encode()
-    if b"kernelviz.homework.autograde" not in text:
+    if b"kernelviz.homework.steps" not in text:
         save(path, text + SETTINGS.encode())

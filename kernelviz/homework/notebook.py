@@ -13,9 +13,8 @@ MARK = "kernelviz_homework"  # in the notebook's metadata
 OPENING = """\
 # Homework: {name}
 
-There are {count} problems, for {points:g} points. Your numbers are made from your ID, so they are
-not your neighbour's. **Type your ID below before you start.** You are marked on the numbers of the
-ID that you hand in under, whatever you type.
+Your numbers are made from your ID, so they are not your neighbour's. **Type your ID below before
+you start.** You are marked on the numbers of the ID that you hand in under, whatever you type.
 
 - Answer by completing a function. It may compute the answer from its arguments, or return values
   that you found on paper or in cells of your own. It may compute for 3 seconds.
@@ -41,8 +40,7 @@ CALL = "import kernelviz.homework\n\n{}kernelviz.homework.{}"
 
 def write(name: str, problems: Problems) -> NotebookNode:
     """The notebook of the assignment with this name."""
-    points = sum(problem.points for problem in problems.values())
-    opening = OPENING.format(name=name, count=len(problems), points=points, tolerance=TOLERANCE)
+    opening = OPENING.format(name=name, tolerance=TOLERANCE)
     cells = [
         _cell("markdown", "opening", opening),
         _cell("code", "imports", IMPORTS),

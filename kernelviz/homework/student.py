@@ -38,7 +38,8 @@ def sign_in(student: str | int) -> None:
     _typed = str(student).strip()
     login = os.environ.get("JUPYTERHUB_USER", _typed)
     if _collected and _typed.casefold() != _collected.casefold():
-        print(f"You typed {_typed!r}, but this was handed in by {_collected!r}, and is marked so.")
+        typed = repr(_typed) if _typed else "no ID"
+        print(f"You typed {typed}. This is marked on the numbers of {_collected!r}, who sent it.")
     elif not _collected and _typed and _typed.casefold() != login.casefold():
         print(f"You typed {_typed!r}, but are logged in as {login!r}. Check it.", file=sys.stderr)
     elif student := _whose():

@@ -1,4 +1,4 @@
-"""For many IDs: each problem can be solved, and neither a guess nor a classmate's values solve it."""
+"""For many IDs, each problem can be solved, but not by a guess or a classmate's values."""
 
 import os
 

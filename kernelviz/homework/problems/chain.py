@@ -16,7 +16,7 @@ from kernelviz.inputs import Array
 
 
 def _two_clusters(rng: Generator, N: int) -> Array:
-    centres = 4.0 * (rng.permutation(N) < rng.integers(0.4 * N, 0.5 * N))
+    centres = 4.0 * (rng.permutation(N) < rng.integers(2 * N // 5, N // 2))
     return gaussian(centres[:, None] + rng.normal(0, pick(rng, 0.08, 0.15), (N, 2)))
 
 
@@ -86,7 +86,7 @@ def where_the_rate_went(rng: Generator) -> Puzzle:
         slopes = np.asarray(_where_the_rate_went(K, draws, ms))
         agree(subspace, slopes[0], "subspace")
         agree(whole, slopes[1], "whole")
-        return "The tail does not shrink with m here, and the whole error cannot pass λ₃."
+        return "The tail does not shrink with m here, and the whole error cannot fall below λ₃."
 
     return {"K": K, "draws": draws, "ms": ms}, judge
 

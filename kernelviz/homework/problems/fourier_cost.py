@@ -65,8 +65,8 @@ def enough_ridge(rng: Generator) -> Puzzle:
     For your `K` and Fourier features `Z`, return `lower, upper`: the least $\lambda$ at which the
     left inequality holds, and the least at which the right one does.
     """
-    X, U = rng.uniform(0, 6, (40, 2)), rng.normal(size=(2, 10))
-    K, Z = gaussian(X), np.c_[np.sin(X @ U), np.cos(X @ U)] / np.sqrt(10)
+    X, U = rng.uniform(0, 3, (40, 2)), rng.normal(size=(2, 30))
+    K, Z = gaussian(X), np.c_[np.sin(X @ U), np.cos(X @ U)] / np.sqrt(30)
 
     def judge(lower: object, upper: object) -> str:
         least = np.asarray(_enough_ridge(K, Z))

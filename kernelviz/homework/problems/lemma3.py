@@ -30,7 +30,7 @@ def a_fair_poll(rng: Generator) -> Puzzle:
 
     def h(rows: object) -> float:
         w = np.bincount(np.asarray(rows), minlength=80) / 10 - 1 / 80
-        return np.sqrt(w @ K**2 @ w)
+        return float(np.sqrt(w @ K**2 @ w))
 
     target = float(f"{1.02 * h(_a_fair_poll(K, 10, 0)):.4g}")
 

@@ -30,8 +30,8 @@ def hardly_seen(rng: Generator) -> Puzzle:
 
     def judge(answer: object) -> str:
         c = array(answer, "c", (8,))
-        reach(np.sqrt(c @ K @ c), 1, "‖f‖")
-        reach(np.mean((K @ c) ** 2), seen, "⟨f, L_N f⟩")
+        reach(float(np.sqrt(c @ K @ c)), 1, "‖f‖")
+        reach(float(np.mean((K @ c) ** 2)), seen, "⟨f, L_N f⟩")
         return f"The data see {seen:.3g} of it, and {eigvalsh(K)[-1] / 8:.3g} of φ₁."
 
     return {"K": K, "seen": seen}, judge

@@ -1,9 +1,10 @@
-"""Two steps for nbgrader's autograder, which still does all the marking.
+"""Steps that a course's settings add to nbgrader, which still does all the marking.
 
 As it comes, it refuses a whole notebook in which a cell was duplicated or the kernel dies. These
 steps leave alone any notebook that `kernelviz homework` did not make.
 """
 
+import re
 from collections import defaultdict
 from copy import deepcopy
 from pathlib import Path
@@ -13,9 +14,9 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbconvert.exporters.exporter import ResourcesDict
 from nbformat import NotebookNode
 from nbgrader import utils
-from nbgrader.converters import Autograde
+from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
-from traitlets.config import Config
+from traitlets.config.loader import Config, LazyConfigValue
 
 from kernelviz.homework.notebook import MARK
 from kernelviz.homework.student import FOLDER, STUDENT
@@ -26,20 +27,26 @@ MISSING = "This cell was missing from the notebook that was handed in."
 
 
 def configure(config: Config) -> None:
-    """Put the two steps among those that a course's settings name, or else among nbgrader's."""
-    settings = config.Autograde
-    before, during = (
-        steps if isinstance(steps := settings.get(name), list) else _default(settings, name)
-        for name in ("sanitize_preprocessors", "autograde_preprocessors")
-    )
-    plain = (Execute, "nbgrader.preprocessors.Execute")
-    settings.sanitize_preprocessors = [RestoreCells, *(s for s in before if s is not RestoreCells)]
-    settings.autograde_preprocessors = [ExecuteAll if step in plain else step for step in during]
+    """Put our steps among those that a course's settings name, or else among nbgrader's."""
+    for converter, name, first in [
+        (GenerateAssignment, "preprocessors", [ClearID]),
+        (Autograde, "sanitize_preprocessors", [RestoreCells]),
+        (Autograde, "autograde_preprocessors", []),
+    ]:
+        settings = config[converter.__name__]
+        steps = settings[name]
+        if isinstance(steps, LazyConfigValue):  # unset, or only appended to
+            steps = steps.get_value(converter.class_traits()[name].default())
+        plain = (Execute, "nbgrader.preprocessors.Execute")
+        settings[name] = first + [ExecuteAll if s in plain else s for s in steps if s not in first]
 
 
-def _default(settings: Config, name: str) -> list[object]:
-    """nbgrader's steps, with whatever the settings have appended or inserted."""
-    return settings[name].get_value(Autograde.class_traits()[name].default())
+class ClearID(NbGraderPreprocessor):
+    """Release no ID that the lecturer typed to try the notebook: it would silence the warning."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: ResourcesDict, index: int) -> Step:
+        cell.source = re.sub(r"(?m)^(kernelviz\.homework\.sign_in)\(.*?\)", r'\1("")', cell.source)
+        return cell, resources
 
 
 class RestoreCells(NbGraderPreprocessor):
