@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 BY_DEFAULT = "engine", "features", "million", "growth", "command", "sliders", "lessons"
-ON_REQUEST = "search", "proofs", "classroom"  # these take many minutes, or need JupyterHub
+ON_REQUEST = "search", "proofs", "classroom", "homework"  # these take minutes, or need JupyterHub
 
 
 def main(arguments: list[str]) -> int:

@@ -15,8 +15,9 @@ MAY_IMPORT = {
     "exercises": {"data", "numerics"},
     "figures": {"numerics", "proofs"},
     "course": set(),
+    "homework": {"exercises"},
     "explorers": {"kv", "data", "numerics", "proofs", "counterexamples", "figures", "course"},
-    "cli": {"kv", "data", "numerics", "proofs", "counterexamples", "figures", "course"},
+    "cli": {"kv", "data", "numerics", "proofs", "counterexamples", "figures", "course", "homework"},
     "datasets": {"data"},
     "spaces": {"counterexamples"},
     "__main__": {"cli"},
@@ -29,6 +30,7 @@ LIBRARIES = {
     "ipywidgets": {"explorers"},
     "IPython": {"explorers"},
     "pandas": {"proofs", "data"},
+    "nbgrader": {"homework"},
     "mpmath": {"counterexamples"},
 }
 MODULES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
