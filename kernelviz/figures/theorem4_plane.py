@@ -134,7 +134,7 @@ def plane(figure: Figure) -> Update[Plane]:
     return update
 
 
-@drawing(height=380)
+@drawing(height=360)
 def squaring(figure: Figure) -> Update[Squaring]:
     """The tilt and the error against m, and the two products at one m."""
     left, right = figure.subplots(1, 2, width_ratios=(2.2, 1))

@@ -261,7 +261,7 @@ function watch(line, model, signal) {
   });
   listen("keydown", (event, box) => {
     const stop = (bubbling) => bubbling === event && event.stopPropagation();
-    if (box.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event))) {
+    if (event.target.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event))) {
       box.addEventListener("keydown", stop, { once: true });
     } else if (event.key.startsWith("Page") && box.closest(".reveal")) {
       event.stopPropagation(); // a presenter's clicker turns the slide, and leaves the slider alone
