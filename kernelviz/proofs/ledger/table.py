@@ -24,6 +24,7 @@ _TINTS = {
     "inapplicable": "#8882",
     "undecided": "#e69f0033",
 }
+_NO_MATH = "tex2jax_ignore mathjax_ignore"  # as MathJax 2 and MathJax 3 name it
 _CELL = "padding:.25em .6em;vertical-align:top;max-width:none;text-align:"
 
 
@@ -146,7 +147,7 @@ class Ledger:
         name = f"<b>{escape(titles.pop())}</b> · " if len(titles) == 1 and any(titles) else ""
         failures = "".join(_failure(check) for check in self if check.verdict == Verdict.FAILS)
         return (
-            '<details class="tex2jax_ignore"><summary style="display:list-item;cursor:pointer">'
+            f'<details class="{_NO_MATH}"><summary style="display:list-item;cursor:pointer">'
             f"{name}{self.summary}{failures}</summary>\n{self.html()}</details>"
         )
 
@@ -161,7 +162,7 @@ class Ledger:
             body += "".join(map(_html_row, checks))
         notes = "".join(f"<p>{typeset(note)}</p>" for note in self.notes)
         return (
-            '<div class="kernelviz-ledger tex2jax_ignore" style="overflow-x:auto">'
+            f'<div class="kernelviz-ledger {_NO_MATH}" style="overflow-x:auto">'
             f'<table style="table-layout:auto;margin-left:0"><thead><tr>{head}</tr></thead>\n'
             f"<tbody>{body}</tbody></table>{notes}</div>"
         )
@@ -209,7 +210,7 @@ def _cell(content: str, align: str, more: str = "", tag: str = "td") -> str:
 
 def _formula(check: Check) -> str:
     if source := as_latex(check.formula):
-        return f'<span class="tex2jax_process">{escape(source)}</span>'
+        return f'<span class="tex2jax_process mathjax_process">{escape(source)}</span>'
     return typeset(check.formula)
 
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from kernelviz.inputs import Array
+from kernelviz.inputs import Array, InputError, require_room
 from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.linalg.symmetric import EPS, eigh, spectral_norm, top_eigenpairs, triangular
 from kernelviz.numerics.spectrum.spectra import Complete, Partial
@@ -55,6 +55,10 @@ class Routes:
     """K_r and K̂_r from K, K_b and K̂; and the same from inner products in the RKHS."""
 
     def __init__(self, case: Quantities) -> None:
+        try:
+            require_room("The factors of K_r and K̂_r", case.n, case.r, copies=18)
+        except InputError as error:
+            raise Undecided(str(error)) from None
         self.approx, self.sample, self.r, self.dense = case.approx, case.sample, case.r, case.dense
         self.noise, self._error, self._scale = case.noise, case.matrix_noise, matrix_scale(case)
 
