@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from kernelviz.exercises import chain as chain
     from kernelviz.exercises import conjecture as conjecture
     from kernelviz.exercises import contest as contest
+    from kernelviz.exercises import fourier_cost as fourier_cost
     from kernelviz.exercises import lemma1 as lemma1
     from kernelviz.exercises import lemma2 as lemma2
     from kernelviz.exercises import lemma3 as lemma3
     from kernelviz.exercises import lemma4 as lemma4
+    from kernelviz.exercises import no_gap as no_gap
     from kernelviz.exercises import overview as overview
     from kernelviz.exercises import own_data as own_data
     from kernelviz.exercises import own_proof as own_proof
