@@ -6,6 +6,7 @@ import json
 import re
 from fnmatch import fnmatch
 from importlib.resources import files
+from inspect import signature
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -13,18 +14,21 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 from stored import Step, Stored, opened
 
+from kernelviz import InputError
 from kernelviz.course import cells
 from kernelviz.course.cells import Cell, Notebook, source, tags
 from kernelviz.course.edition import make_student_edition
+from kernelviz.explorers import catalogue
 from kernelviz.figures.canvas.picture import img_tag
 
 NUMBER = re.compile(r"\b(Predict|Exercise) \d+")
 SVG = re.compile(r'src="data:image/svg\+xml;base64,([^"]*)"')
 COVER = {"explorer": "overview.side_by_side", "values": {}, "tasks": []}
-NOTE = (
+NOTEBOOK = '<a href="../docs/install.html">the notebook</a>'
+STILL = f'<p class="no-kernel">A still picture. It moves in {NOTEBOOK}.</p>'
+MOVING = (
     '<p class="no-kernel"><b role="status"></b> Computed in advance: press a round button, then '
-    'move one control. Every control and handle is live in <a href="../docs/install.html">the '
-    "notebook</a>.</p>"
+    f"move one control. Rings to drag and points to click are in {NOTEBOOK}.</p>"
 )
 
 
@@ -78,12 +82,20 @@ def explorer_html(app: Sphinx, page: str, name: str, still: str, about: dict, ro
     picture = BeautifulSoup(still, "html.parser").img
     if not fnmatch(Path(page).name, app.config.pages_with_controls):
         return str(picture)
-    stored = Stored(about, routes)
-    if stored.alt != picture["alt"]:
-        getLogger(__name__).warning(
-            f"{about['explorer']} is not as the notebook shows it", location=page
-        )
-    return f'<div class="explorer">{stored.write(app.outdir, name)}{picture}{NOTE}</div>'
+    if not reopens(about, picture["alt"]):
+        # One that takes the notebook's own objects cannot be opened here; any other is stale.
+        if routes or not signature(catalogue()[about["explorer"]]).parameters:
+            getLogger(__name__).warning(f"{about['explorer']} has changed", location=page)
+        return f"{picture}{STILL}"
+    controls = Stored(about, routes).write(app.outdir, name)
+    return f'<div class="explorer">{controls}{picture}{MOVING}</div>'
+
+
+def reopens(about: dict, alt: str) -> bool:
+    try:
+        return opened(about).alt == alt
+    except InputError:
+        return False
 
 
 def cover(app: Sphinx, page: str) -> str:

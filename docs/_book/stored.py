@@ -53,11 +53,12 @@ class Stored:
 
     def __init__(self, about: dict, routes: dict[str, list[Step]]) -> None:
         self.about, self.explorer = about, opened(about)
-        self.alt, self.routes = self.explorer.alt, routes
+        self.routes = routes
+        folded = {name for names in self.explorer.folded.values() for name in names}
         self.controls = {
             name: control
             for name, control in self.explorer.controls.items()
-            if isinstance(control, Slider | Choice | Toggle | NewDraw)
+            if isinstance(control, Slider | Choice | Toggle | NewDraw) and name not in folded
         }
         self.bases: list[tuple[Values, Values]] = []  # the values, and the results of the tasks
         self._here()
