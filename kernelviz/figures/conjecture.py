@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.transforms import offset_copy
 
 from kernelviz.figures import State, Update, drawing, still, style
 from kernelviz.figures.canvas.picture import Drawing
@@ -30,8 +31,9 @@ def ratios(figure: Figure, kinds: Mapping[str, Sequence[float]]) -> str:
         ax.plot(values[~above], height[~above], **style.NYSTROM.dots, ms=thick(3), alpha=0.6)
         ax.plot(values[above], height[above], **style.PRINTED.dots, ms=thick(5), mew=0)
     ax.axvline(1, color=style.INK, lw=thick(1))
-    for words, side in (("the claim holds  ", "right"), ("  it fails", "left")):
-        ax.text(1, 1.02, words, ha=side, weight="bold", transform=ax.get_xaxis_transform())
+    for words, side, away in (("the claim holds", "right", -8), ("it fails", "left", 8)):
+        beside = offset_copy(ax.get_xaxis_transform(), figure, x=away, units="points")
+        ax.text(1, 1.02, words, ha=side, weight="bold", transform=beside)
     ax.set(xlabel="left side / right side", ylim=(len(kinds) - 0.5, -0.5))
     ax.set_yticks(range(len(kinds)), list(kinds))
     ax.tick_params("y", length=0, labelsize="medium", labelcolor=style.INK)
