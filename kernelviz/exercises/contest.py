@@ -1,13 +1,17 @@
-"""Checks for lesson 11: scaling without a leak, a fair price, a pivot's odds, leverage scores."""
+"""Checks for lesson 11: scaling without a leak, leverage, a fair price, a pivot, an upset."""
 
 import numpy as np
 from numpy.linalg import eigh, inv, solve
 from numpy.random import Generator
 
 from kernelviz.data.scaling import standardize
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, require
 from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.linalg.symmetric import gram_distance
 
 
 @exercise(
@@ -34,6 +38,32 @@ def scaled(rng: Generator) -> Case:
     return {"train": train, "test": test}, standardize(test, like=train)
 
 
+def _kernel_matrix(rng: Generator) -> Array:
+    return Gaussian(sigma=1.0)(rng.normal(size=(rng.integers(6, 10), 3)))
+
+
+def _scores(K: Array, ridge: float) -> Array:
+    values, V = eigh(K)
+    return V**2 @ (values / (values + ridge))
+
+
+@exercise(
+    mistakes={
+        "This adds λ to the diagonal. With a mean loss the ridge is Nλ.": _scores,
+        "This multiplies entry by entry. Use @ for the product of the matrices.": (
+            lambda K, lam: np.diag(K * inv(K + len(K) * lam * np.eye(len(K))))
+        ),
+        "This is their sum, the effective dimension. Return one score for each row.": (
+            lambda K, lam: _scores(K, len(K) * lam).sum()
+        ),
+    }
+)
+def leverage(rng: Generator) -> Case:
+    """The diagonal of K(K + NλI)⁻¹, from the eigenvectors."""
+    K, lam = _kernel_matrix(rng), rng.uniform(0.01, 0.1)
+    return {"K": K, "lam": lam}, _scores(K, len(K) * lam)
+
+
 @exercise(
     mistakes={
         "This adds up the landmarks' kernel values with w itself. Multiply w by W first.": (
@@ -48,10 +78,6 @@ def folded(rng: Generator) -> Case:
     m = int(rng.integers(3, 6))
     W, w, k = rng.normal(size=(m, m)), rng.normal(size=m), np.eye(m) + rng.random((m, m)) / m
     return {"W": W, "w": w}, solve(k, (k @ W) @ w)
-
-
-def _kernel_matrix(rng: Generator) -> Array:
-    return Gaussian(sigma=1.0)(rng.normal(size=(rng.integers(6, 10), 3)))
 
 
 def _shares(weights: Array) -> Array:
@@ -83,23 +109,33 @@ def next_pivot(rng: Generator) -> Case:
     return {"K": K, "chosen": chosen}, _shares(_left(K, chosen))
 
 
-def _scores(K: Array, ridge: float) -> Array:
-    values, V = eigh(K)
-    return V**2 @ (values / (values + ridge))
+def _scattered(m: int) -> Array:
+    return np.linspace(0, 20 * m, 2 * m, dtype=np.float64).reshape(m, 2)
 
 
-@exercise(
+@challenge(
     mistakes={
-        "This adds λ to the diagonal. With a mean loss the ridge is Nλ.": _scores,
-        "This multiplies entry by entry. Use @ for the product of the matrices.": (
-            lambda K, lam: np.diag(K * inv(K + len(K) * lam * np.eye(len(K))))
-        ),
-        "This is their sum, the effective dimension. Return one score for each row.": (
-            lambda K, lam: _scores(K, len(K) * lam).sum()
-        ),
-    }
+        "must be over 0.1": lambda m: (_scattered(m), _scattered(m) + 5),
+        "shape": lambda m: (np.zeros(m), np.full(m, 10.0)),
+    },
+    trials=3,
 )
-def leverage(rng: Generator) -> Case:
-    """The diagonal of K(K + NλI)⁻¹, from the eigenvectors."""
-    K, lam = _kernel_matrix(rng), rng.uniform(0.01, 0.1)
-    return {"K": K, "lam": lam}, _scores(K, len(K) * lam)
+def upset(rng: Generator) -> Puzzle:
+    """Landmarks and test points on which Fourier features have much the smaller matrix error."""
+    m, seeds = int(rng.integers(20, 41)), rng.integers(2**32, size=9)
+
+    def judge(landmarks: object, test_points: object) -> str:
+        sample = Sample(array(landmarks, "The landmarks", (m, 2)), Gaussian(sigma=1.0))
+        new = array(test_points, "The test points", (m, 2))
+
+        def error(approx: Nystrom | Fourier) -> float:
+            return gram_distance(sample.kernel(new), approx.features(new)) / m
+
+        nystrom = error(sample.nystrom(m))
+        fourier = np.median([error(sample.fourier(m, seed)) for seed in seeds])
+        found = f"Nyström's matrix error is {nystrom:.2f}, and Fourier's {fourier:.2f}."
+        require(nystrom > 0.1, f"{found} Nyström's must be over 0.1.")
+        require(nystrom > 2 * fourier, f"{found} Nyström's must be over twice as large.")
+        return found
+
+    return {"m": m}, judge

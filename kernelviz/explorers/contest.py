@@ -1,15 +1,13 @@
 """Nyström against Fourier features on real data, with a choice of what is held equal."""
 
-from typing import Any
-
-from kernelviz.explorers.machinery.controls import Choice, NewDraw, Progress, Slider, Task, Toggle
-from kernelviz.explorers.machinery.core import Explorer, explorer
+from kernelviz.explorers import Choice, Explorer, NewDraw, Slider, Task, Toggle, explorer
+from kernelviz.explorers.machinery.controls import Progress
 from kernelviz.figures import contest as figures
 from kernelviz.numerics.approximation.methods import LANDMARK_METHODS
 from kernelviz.numerics.experiments.contest import COSTS, DRAWS, Contest
 
 DATA = "iris", "wine", "breast_cancer", "digits"
-PRESETS: dict[str, dict[str, Any]] = {
+PRESETS: dict[str, dict[str, object]] = {
     "Wins by far": {"data": "iris", "m": 32},
     "Hardly wins": {"data": "digits", "m": 32},
     "Equal columns": {"data": "digits", "equal": "columns"},
@@ -18,23 +16,27 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 
 @explorer
-def race() -> Explorer:
+def race() -> Explorer[figures.Race]:
     """The spectrum, and both errors against a cost: one draw at once, and bands on request."""
 
     def compute(
         m: int, data: str, equal: str, landmarks: str, orthogonal: bool, split: int
-    ) -> dict[str, Any]:
+    ) -> figures.Race:
         contest = Contest.bundled(data, split)
         methods = landmarks, "orthogonal" if orthogonal else "fourier"
         sizes = m, contest.frequencies_for(m, equal)
-        return {
-            "contest": contest,
-            "methods": methods,
-            "sizes": sizes,
-            "errors": [contest.errors(*entry) for entry in zip(methods, sizes, strict=True)],
-        }
+        errors = [contest.errors(*entry) for entry in zip(methods, sizes, strict=True)]
+        return figures.Race(
+            data=data,
+            equal=equal,
+            contest=contest,
+            methods=methods,
+            sizes=sizes,
+            errors=errors,
+            split=split,
+        )
 
-    def measure(state: Any, progress: Progress) -> dict[tuple[str, str], Any]:
+    def measure(state: figures.Race, progress: Progress) -> dict[tuple[str, str], figures.Curves]:
         entries = [(data, method) for data in DATA for method in state.methods]
         return {
             (data, method): Contest.bundled(data, state.split).curves(method)

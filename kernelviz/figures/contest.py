@@ -6,15 +6,17 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
-from kernelviz.figures import style
-from kernelviz.figures.canvas.picture import Update, drawing, still
-from kernelviz.figures.pieces import Curve, Label, Readout, legend, log_axis
+from kernelviz.figures import State, Update, drawing, still, style
+from kernelviz.figures.pieces import Curve, Handle, Label, Readout, legend, log_axis
 from kernelviz.figures.style import number, thick
+from kernelviz.numerics.experiments.contest import Advantage, Contest, Errors
+from kernelviz.numerics.experiments.rates import Rate
 
 SIDES = {"Nyström": style.NYSTROM, "Fourier": style.FOURIER}
 PLAIN = "uniform", "fourier"
-MATRIX = r"$\|K{-}ZZ^\top\|_2\,/\,N$"
+MATRIX = r"$\|K{-}ZZ^\top\|_2\,/\,n$"
 LOWEST = 1e-5
 SHOWN = 129  # eigenvalues
 METHODS = {
@@ -25,6 +27,22 @@ METHODS = {
     "fourier": "plain frequencies",
     "orthogonal": "orthogonal ones",
 }
+
+
+Curves = tuple[Rate, Rate]  # the matrix error and the test error
+
+
+class Race(State):
+    """One draw of each of two methods at equal cost, and their curves once measured."""
+
+    data: str
+    split: int
+    equal: str
+    contest: Contest
+    methods: tuple[str, str]
+    sizes: tuple[int, int]
+    errors: Sequence[Errors]
+    measured: Mapping[tuple[str, str], Curves] | None = None
 
 
 def _spectrum_panel(ax: Axes, count: int = SHOWN, low: float = LOWEST) -> Curve:
@@ -47,7 +65,7 @@ def _percent_axis(ax: Axes, which: Literal["x", "y"], ticks: Sequence[int]) -> N
     ax.grid(axis=which)
 
 
-def _root(values: Any) -> Any:
+def _root(values: ArrayLike) -> np.ndarray:
     return np.sqrt(np.maximum(values, 0))
 
 
@@ -71,7 +89,7 @@ class _ErrorPanels:
         ]
         self._exact = Curve(test, style.EXACT, "exact kernel", lw=thick(1))
 
-    def frame(self, contest: Any, equal: str) -> None:
+    def frame(self, contest: Contest, equal: str) -> None:
         low = min(contest.cost(method, 2, equal) for method in PLAIN) / 1.3
         high = 1.6 * max(contest.cost("uniform", 64, equal), contest.cost("fourier", 128, equal))
         for ax in self.axes:
@@ -79,7 +97,9 @@ class _ErrorPanels:
                 ax.set_xlim(low, high)
         self._exact.show([low, high], [contest.exact_error] * 2)
 
-    def show(self, contest: Any, equal: str, methods: Sequence[str], rates: Sequence[Any]) -> None:
+    def show(
+        self, contest: Contest, equal: str, methods: Sequence[str], rates: Sequence[Curves]
+    ) -> None:
         for curves, method, pair in zip(self._curves, methods, rates, strict=True):
             for curve, rate in zip(curves, pair, strict=True):
                 curve.show(
@@ -93,7 +113,7 @@ class _ErrorPanels:
 
 
 @drawing(height=345)
-def race(figure: Figure) -> Update:
+def race(figure: Figure) -> Update[Race]:
     """The spectrum, both errors against the chosen cost, and one draw of each at equal cost."""
     grid = figure.add_gridspec(2, 3, height_ratios=(1, 13), width_ratios=(0.85, 1, 1))
     headline = Readout.strip(figure, grid[0, :])
@@ -109,12 +129,14 @@ def race(figure: Figure) -> Update:
     for name, (_, dot) in zip(SIDES, dots, strict=True):
         dot.set_label(f"{name}, one draw")
     note = Label(middle, 0.5, 0.05, transform=middle.transAxes, ha="center", color=style.MUTED)
+    handle = Handle(middle, "m", "the number of landmarks m")
     figure.legend(*right.get_legend_handles_labels(), loc="outside lower center", ncols=5)
 
-    def update(state: Any) -> str:
+    def update(state: Race) -> str:
         contest, (m, frequencies) = state.contest, state.sizes
         spectrum.show(*_first(contest.spectrum))
         panels.frame(contest, state.equal)
+        handle.show(lambda m: (contest.cost("uniform", m, state.equal), 0.7))
         for ax in panels.axes:
             if ax.get_xlabel() != _unit(state.equal):
                 ax.set_xlabel(_unit(state.equal))
@@ -148,15 +170,15 @@ def race(figure: Figure) -> Update:
     return update
 
 
-@still(height=540)
-def table(figure: Figure, contests: Sequence[Any], equal: str = "m") -> str:
+@still(height=440)
+def table(figure: Figure, contests: Sequence[Contest], equal: str = "m") -> str:
     """A column for each data set: its spectrum, and both errors with their bands."""
-    axes = figure.subplots(3, len(contests), sharey="row", squeeze=False, height_ratios=(3, 4, 5))
+    axes = figure.subplots(3, len(contests), sharey="row", squeeze=False, height_ratios=(2, 5, 4))
     for contest, (top, middle, bottom) in zip(contests, axes.T, strict=True):
         _spectrum_panel(top).show(*_first(contest.spectrum))
         top.set(title=contest.name.capitalize())
-        top.set_xlabel("$i$", labelpad=0)
         panels = _ErrorPanels(middle, bottom)
+        middle.tick_params(labelbottom=False)
         panels.frame(contest, equal)
         panels.show(contest, equal, PLAIN, [contest.curves(method) for method in PLAIN])
         bottom.set_xlabel(_unit(equal), labelpad=0, size="medium" if equal == "m" else "small")
@@ -172,7 +194,7 @@ def table(figure: Figure, contests: Sequence[Any], equal: str = "m") -> str:
 
 @still(height=290)
 def discs(
-    figure: Figure, X: np.ndarray, y: np.ndarray, ms: Sequence[int], errors: Mapping[str, Any]
+    figure: Figure, X: np.ndarray, y: np.ndarray, ms: Sequence[int], errors: Mapping[str, ArrayLike]
 ) -> str:
     """The two columns that matter, two that do not, and each method's error in every draw."""
     left, middle, right = figure.subplots(1, 3, width_ratios=(2, 1.03, 1.7))
@@ -202,7 +224,7 @@ def discs(
         band = found.min(axis=1), found.max(axis=1)
         Curve(right, role, name, markers=True).show(ms, found.mean(axis=1), band)
     right.legend(loc="upper right")
-    ends = " and ".join(f"{np.mean(errors[name][-1]):.1%} for {name}" for name in SIDES)
+    ends = " and ".join(f"{np.asarray(errors[name])[-1].mean():.1%} for {name}" for name in SIDES)
     return (
         "Two touching discs, one for each class, and two columns of noise in which the classes "
         f"are mixed. Beside them is the test error against m. At m = {ms[-1]} it is {ends}."
@@ -210,15 +232,15 @@ def discs(
 
 
 @still(height=340)
-def explanations(figure: Figure, found: Mapping[str, Sequence[Any]]) -> str:
+def explanations(figure: Figure, found: Mapping[str, Sequence[Advantage]]) -> str:
     """Nyström's lead against the largest gap, and against the first eigenvalue out of its reach."""
     left, right = figure.subplots(1, 2, sharey=True)
-    log_axis(left, "y", 0.7, 1e5)
+    log_axis(left, "y", 0.7, 4e5)
     log_axis(right, "x", 0.03, 2e-10)
     left.set(
         title="Against the gap", xlabel=r"the largest gap $\Delta$, at any rank", xlim=(-0.03, 1.0)
     )
-    left.set_ylabel("Fourier's matrix error / Nyström's")
+    left.set_ylabel("lead: Fourier ÷ Nyström")
     right.set(title="Against the decay", xlabel=r"$\lambda_{m+1}/N$, falling to the right")
     looks = zip("osD^", (style.INK, style.GAP.color, style.BOUND.color, style.MUTED), strict=True)
     for (name, rows), (marker, color) in zip(found.items(), looks, strict=False):
@@ -237,7 +259,7 @@ def explanations(figure: Figure, found: Mapping[str, Sequence[Any]]) -> str:
 
 
 @still(height=400)
-def methods(figure: Figure, contests: Sequence[Any], m: int) -> str:
+def methods(figure: Figure, contests: Sequence[Contest], m: int) -> str:
     """Six methods at one m: the median of each error, and the range of the draws."""
     axes = figure.subplots(2, len(contests), sharey=True, squeeze=False)
     for contest, (top, bottom) in zip(contests, axes.T, strict=True):
