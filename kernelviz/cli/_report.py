@@ -101,7 +101,7 @@ def _spectrum(study: Study) -> str:
     sample, approx = study.sample, study.approx
     values = sample.eigenvalues(min(sample.n, own_data.SHOWN_EIGENVALUES)) / sample.n
     gaps = largest_gaps(sample, own_data.SHOWN_EIGENVALUES - 1)
-    picture = own_data.profile((), None, values, gaps, approx.r)
+    picture = own_data.spectrum(values, gaps, approx.r)
     why = (
         f"The m = {approx.m:,} here is a setting for the test, and not the advice above. The "
         f"proofs keep only {counted(approx.r, 'eigenvalue')} of the landmarks' matrix K̂, whereas "

@@ -8,6 +8,7 @@ from . import lemma3 as lemma3
 from . import lemma4 as lemma4
 from . import overview as overview
 from . import own_data as own_data
+from . import own_data_reading as own_data_reading
 from . import own_proof as own_proof
 from . import proposition1 as proposition1
 from . import proposition2 as proposition2

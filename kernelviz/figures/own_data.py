@@ -1,21 +1,25 @@
 """A user's data in pictures: which columns count, where the gaps are, and what m it takes."""
 
 import textwrap
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, get_font
 from matplotlib.patches import Rectangle
 
-from kernelviz.figures import style
-from kernelviz.figures.canvas.picture import Update, drawing, still
-from kernelviz.figures.pieces import Curve, Readout, log_axis
+from kernelviz.figures import State, Update, drawing, still, style
+from kernelviz.figures.pieces import Curve, Handle, Readout, log_axis
 from kernelviz.figures.style import number, thick
+from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.experiments.advice import Gap
+from kernelviz.numerics.experiments.sizes import Sizes
+from kernelviz.proofs.ledger.checks import Check
 
+LAST_M = 2400
 SHOWN_COLUMNS = 6
 SHOWN_EIGENVALUES = 11
 MARKED_GAPS = 3
@@ -34,15 +38,34 @@ METHODS: dict[str, tuple[str, style.Role, dict[str, Any]]] = {
 }
 
 
-@cache
-def _letters() -> frozenset[int]:
-    return frozenset(get_font(findfont("DejaVu Sans")).get_charmap())
+class Overview(State):
+    """A table as it was read and scaled, and a Nyström approximation on the rows shown."""
+
+    heading: str
+    advice: str
+    columns: Sequence[str]
+    shares: Array
+    sigma: float
+    suggested_sigma: float
+    sample: Sample
+    approx: Nystrom
+    relative_error: float
+    spectrum: Array
+    gaps: Sequence[Gap]
+    checks: Mapping[str, Check]
 
 
-def _drawable(text: str, most: int) -> str:
-    """A user's text on one short line, with a box for each letter that the font lacks."""
+class Sizing(State):
+    """A target error, and what Measure found."""
+
+    error: float
+    sizes: Sizes | None = None
+
+
+def _one_line(text: str, most: int) -> str:
+    """A user's text on one short line."""
     text = text if len(text) <= most else text[: most - 1] + "…"
-    return "".join(c if ord(c) in _letters() and c.isprintable() else "□" for c in text)
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def _fill(readouts: Sequence[Readout], lines: Sequence[str]) -> None:
@@ -67,7 +90,7 @@ class Shares:
 
     def show(self, columns: Sequence[str], shares: np.ndarray) -> str:
         order = np.argsort(-shares.round(12), kind="stable")
-        rows = [(_drawable(columns[k], 24), shares[k]) for k in order[:SHOWN_COLUMNS]]
+        rows = [(_one_line(columns[k], 24), shares[k]) for k in order[:SHOWN_COLUMNS]]
         if len(order) > SHOWN_COLUMNS:
             rest = order[SHOWN_COLUMNS - 1 :]
             rows[-1] = f"the other {len(rest):,}, together", shares[rest].sum()
@@ -93,7 +116,7 @@ class Gaps:
         (self._rest,) = ax.plot([], [], **style.EXACT.dots, ms=thick(5.5), mfc="w")
         self._words = [Readout(ax, 0.3, 0.94 - 0.12 * k, ha="left") for k in range(MARKED_GAPS)]
 
-    def show(self, values: np.ndarray, gaps: Sequence[Any], r: int) -> str:
+    def show(self, values: np.ndarray, gaps: Sequence[Gap], r: int) -> str:
         """`values` are λᵢ/N, and `gaps` pairs (r, Δ), largest first."""
         index = np.arange(1, len(values) + 1)
         self._steps.set_data(
@@ -121,55 +144,48 @@ def scales(figure: Figure, columns: Sequence[str], raw: np.ndarray, scaled: np.n
 
 
 @still(height=300)
-def profile(
-    figure: Figure,
-    columns: Sequence[str],
-    shares: np.ndarray | None,
-    values: np.ndarray,
-    gaps: Sequence[Any],
-    r: int,
-) -> str:
-    """The columns' shares, if there are columns, beside the spectrum."""
-    panels = figure.subplots(1, 1 + (shares is not None), squeeze=False)[0]
-    words = [] if shares is None else [Shares(panels[0]).show(columns, shares)]
-    words.append(Gaps(panels[-1]).show(values, gaps, r))
-    panels[-1].set_ylim(np.array([-0.03, 1.03]) * max(1.0, values[0]))
-    return ". ".join(words) + "."
+def spectrum(figure: Figure, values: Array, gaps: Sequence[Gap], r: int) -> str:
+    """The first eigenvalues, over N, and the largest gaps."""
+    ax = figure.subplots()
+    words = Gaps(ax).show(values, gaps, r)
+    ax.set_ylim(-0.03 * max(1.0, values[0]), 1.03 * max(1.0, values[0]))
+    return f"{words}."
 
 
 @drawing(height=340)
-def overview(figure: Figure) -> Update:
+def overview(figure: Figure) -> Update[Overview]:
     """What was read, which columns count, the spectrum, and the main verdicts."""
     grid = figure.add_gridspec(2, 3, height_ratios=(1, 3.5), width_ratios=(1, 1.05, 1.3))
     heading = Readout.strip(figure, grid[0, :], x=0, y=1, ha="left", va="top", weight="bold")
-    strip: Any = heading.text.axes
+    strip = figure.axes[-1]
     notes = [Readout(strip, 0, y, ha="left", size="small") for y in (0.48, 0.14)]
     shares, gaps = Shares(figure.add_subplot(grid[1, 0])), Gaps(figure.add_subplot(grid[1, 1]))
+    Handle(figure.axes[-1], "r", "the rank r", lambda r: (r + 0.5, 0.0))
     panel = figure.add_subplot(grid[1, 2])
     panel.set_axis_off()
     panel.set_title("The ledger", loc="left")
     heights = np.linspace(0.95, -0.14, 8)
     names, verdicts = ([Readout(panel, x, y, ha="left") for y in heights] for x in (0, 0.36))
 
-    def update(state: Any) -> str:
-        data, approx = state.data, state.approx
-        heading.show(_drawable(state.heading, 92))
-        lines = textwrap.wrap(state.advice, 118, max_lines=2, placeholder=" … (see state.data)")
-        _fill(notes, [_drawable(line, 118) for line in lines])
+    def update(state: Overview) -> str:
+        approx = state.approx
+        heading.show(_one_line(state.heading, 92))
+        lines = textwrap.wrap(state.advice, 118, max_lines=2, placeholder=" … (more below)")
+        _fill(notes, [_one_line(line, 118) for line in lines])
         rows = [
             (
                 "σ",
-                f"{number(state.sample.kernel.sigma)} (suggested {number(state.suggested_sigma)})",
+                f"{number(state.sigma)} (suggested {number(state.suggested_sigma)})",
             ),
             ("r", f"{approx.r} (suggested {state.gaps[0].r})"),
-            ("error", f"{approx.error / state.norm:.1%} of ‖K‖₂"),
+            ("error", f"{state.relative_error:.1%} of ‖K‖₂"),
             ("Δ and 3h", f"{number(round(approx.gap, 9), 2)} and {3 * approx.hs_distance:.2g}"),
             *((name, check.verdict.marked) for name, check in state.checks.items()),
         ]
         _fill(names, [name for name, _ in rows])
         _fill(verdicts, [value for _, value in rows])
         return (
-            f"{state.heading}. {state.advice} {shares.show(data.columns, state.shares)}. "
+            f"{state.heading}. {state.advice} {shares.show(state.columns, state.shares)}. "
             f"{gaps.show(state.spectrum, state.gaps, approx.r)}. "
             f"{'; '.join(f'{name}: {value}' for name, value in rows)}."
         )
@@ -181,14 +197,16 @@ class Errors:
     """Each method's error against m, and beside it the m that a target error takes."""
 
     def __init__(self, figure: Figure, low: float) -> None:
-        grid = figure.add_gridspec(2, 2, height_ratios=(1, 12), width_ratios=(1.45, 1))
-        self._answer = Readout.strip(figure, grid[0, :], x=0, ha="left", weight="bold")
+        grid = figure.add_gridspec(2, 2, height_ratios=(1, 6), width_ratios=(1.3, 1))
+        self._answer = Readout.strip(figure, grid[0, :], x=0, y=0.8, ha="left", weight="bold")
+        self._basis = Readout(figure.axes[-1], 0, 0.15, ha="left", size="small")
         ax, side = figure.add_subplot(grid[1, 0]), figure.add_subplot(grid[1, 1])
-        log_axis(ax, "x", 0.85, 2400)
+        self.ax = ax
+        log_axis(ax, "x", 0.85, LAST_M)
         log_axis(ax, "y", low / 2, 3)
         ax.yaxis.set_major_formatter(lambda value, _: f"{100 * value:g}%")
         ax.set(xlabel="m: landmarks or frequencies", ylabel="worst error ÷ ‖K‖₂")
-        side.set(xlim=(0, 1), ylim=(8, -0.8))
+        side.set(xlim=(0, 1), ylim=(6.3, -0.8))
         side.set_axis_off()
         side.text(1, -0.3, "m needed", ha="right", va="center", color=style.MUTED)
         self._curves, self._needs = {}, {}
@@ -199,31 +217,34 @@ class Errors:
             side.text(0.15, row + 0.6, name, va="center", size="small")
             self._needs[method] = Readout(side, 1, row + 0.6, transform=side.transData, ha="right")
         self._target = Curve(ax, style.BOUND)
-        self._basis = Readout(side, 0, 0.03, ha="left", size="small", color=style.MUTED)
 
-    def show(self, sizes: Any, error: float) -> str:
+    def show(self, sizes: Sizes | None, error: float) -> str:
         """`sizes` is what `kv.measure` returns, or None before it has run."""
-        self._target.show([0.85, 2400], [error, error])
+        self._target.show([0.85, LAST_M], [error, error])
         measured = sizes.errors if sizes else {}
         for method, curve in self._curves.items():
             tried = measured.get(method, {})
             curve.show(list(tried), [max(errors.max(), 1e-12) for errors in tried.values()])
-            self._needs[method].show(sizes.needs(method, error) if tried else "–")
-        answer = sizes.answer(error) if sizes else "Press Measure to try each method on this data."
-        self._answer.show(answer)
-        self._basis.show(textwrap.fill(f"For {sizes.assumed}.", 44) if sizes else "")
+            self._needs[method].show(sizes.needs(method, error) if sizes and tried else "–")
+        words = "Each method's error against m, with a level line at the target."
+        if sizes is None:
+            _fill([self._answer, self._basis], [prompt := "Press Measure to try each method."])
+            return f"{words} {prompt}"
+        answer, basis = sizes.answer(error), f"For {sizes.assumed}; on its own {sizes.n:,} rows."
+        _fill([self._answer, self._basis], [answer, _one_line(basis, 130)])
         needs = "".join(f" {METHODS[m][0]}: m = {sizes.needs(m, error)}." for m in measured)
-        return f"Each method's error against m, with a level line at the target. {answer}{needs}"
+        return f"{words} {answer} {basis}{needs}"
 
 
 @drawing(height=360)
-def sizes(figure: Figure) -> Update:
+def sizes(figure: Figure) -> Update[Sizing]:
     """Which method, and how large an m, for the error on the slider."""
     errors = Errors(figure, 0.003)
+    Handle(errors.ax, "error", "the target error", lambda error: (1.0, error))
     return lambda state: errors.show(state.sizes, state.error)
 
 
 @still(height=360)
-def measured(figure: Figure, sizes: Any) -> str:
+def measured(figure: Figure, sizes: Sizes) -> str:
     """The result of `kv.measure`, at the error that it aimed for."""
     return Errors(figure, sizes.target).show(sizes, sizes.target)

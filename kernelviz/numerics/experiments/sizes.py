@@ -28,7 +28,8 @@ class Sizes:
     Each size has `draws` draws, and a candidate for the answer has more. `confirmed[method, m]`
     counts the fresh draws running in which it met the target. If `rows` are not all,
     `on_all_rows[method, m]` is the error of one more draw on the whole sample. `kernel` is None
-    if it is the user's own, and `standardized` says whether the columns were.
+    if it is the user's own, and `standardized` says whether the columns were. `name` is the
+    table's, if it is known.
     """
 
     errors: dict[str, dict[int, Array]]
@@ -38,6 +39,7 @@ class Sizes:
     n: int
     kernel: Stationary | None = None
     standardized: bool = False
+    name: str = ""
     confirmed: dict[tuple[str, int], int] = field(default_factory=dict)
     on_all_rows: dict[tuple[str, int], float] = field(default_factory=dict)
 
@@ -94,11 +96,12 @@ class Sizes:
 
     @property
     def assumed(self) -> str:
-        """The scaling and the kernel that the answer is for."""
+        """The table, the scaling and the kernel that the answer is for."""
         if self.kernel is None:
             return "the kernel as given"
         scaling = "standardised columns" if self.standardized else "columns as given"
-        return f"{scaling}, {type(self.kernel).__name__} kernel, σ = {self.kernel.sigma:.4g}"
+        kernel = f"{type(self.kernel).__name__} kernel, σ = {self.kernel.sigma:.4g}"
+        return ", ".join(filter(None, [self.name, scaling, kernel]))
 
     @property
     def basis(self) -> str:

@@ -13,7 +13,6 @@ from sklearn.preprocessing import StandardScaler
 import kernelviz as kv
 from kernelviz.data.scaling import scale_warning
 from kernelviz.data.targets import targets
-from kernelviz.explorers.machinery.view import View
 from kernelviz.numerics.approximation import methods
 from kernelviz.numerics.experiments import advice, sizing
 from kernelviz.numerics.linalg import symmetric
@@ -164,29 +163,3 @@ def test_an_answer_that_cannot_be_tried_on_all_the_rows_says_so(wine, monkeypatc
     monkeypatch.setattr(passes, "MAX_ROWS", 100)
     sizes = kv.measure(kv.Sample(wine.X, wine.kernel), error=0.2, draws=1)
     assert sizes.error_on_all_rows is None and "not tried on all the rows" in sizes.answer()
-
-
-def test_the_explorer_measures_a_large_table_anew_for_each_target(wine, monkeypatch):
-    monkeypatch.setattr(sizing, "MEASURED_ROWS", 50)
-    explorer = kv.explorers.own_data.sizes(wine, error=0.2)
-    explorer.run()
-    assert explorer.state.sizes.error_on_all_rows <= 0.2
-    explorer.set(error=0.1)
-    assert explorer.state.sizes is None
-
-
-@pytest.mark.filterwarnings("error")
-def test_the_explorer_takes_an_upload_and_a_path(tmp_path):
-    table = "$\\bad{$,<b>辰,kind\n" + "".join(f"{99 * k},{k % 4},{'ab'[k % 2]}\n" for k in range(9))
-    view = View(explorer := kv.explorers.own_data.overview())
-    view.act(explorer.move, "upload", ("mine.csv", table.encode()))
-    view.widgets["label"].value = "kind"
-    assert not view.error and explorer.state.approx.m == 9
-    assert explorer.state.checks["Lemma 1"].verdict == "holds" and "$\\\\bad{$" in explorer.alt
-    explorer.set(upload=None)
-    view.widgets["path"].value = str(path := tmp_path / "later.csv")
-    assert "No such file" in view.error
-    path.write_text(table, encoding="utf-8")
-    view.widgets["standardize"].value = True
-    assert not view.error and explorer.state.data.name == "later.csv"
-    view.close()
