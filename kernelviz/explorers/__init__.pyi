@@ -2,10 +2,12 @@
 from . import chain as chain
 from . import conjecture as conjecture
 from . import contest as contest
+from . import fourier_cost as fourier_cost
 from . import lemma1 as lemma1
 from . import lemma2 as lemma2
 from . import lemma3 as lemma3
 from . import lemma4 as lemma4
+from . import no_gap as no_gap
 from . import overview as overview
 from . import own_data as own_data
 from . import own_data_reading as own_data_reading
