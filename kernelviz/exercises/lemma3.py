@@ -1,11 +1,12 @@
-"""Checks for lesson 08: the sampling error, the landmarks that it asks for, and the mixing O."""
+"""Checks for lesson 08: the sampling error, the mixing O, the landmarks needed, a rigged poll."""
 
 import numpy as np
 from numpy.linalg import qr, svd
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, indices, require
 from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.kernels import Gaussian
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.perturbation.hs_distance import typical_distances
 from kernelviz.numerics.perturbation.tilt import tilted
@@ -65,6 +66,31 @@ def sampling_error(rng: Generator) -> Case:
     return {"K": np.array(sample.K), "landmarks": landmarks}, approx.hs_distance
 
 
+def _polar(Z: Array) -> Array:
+    left, _, right = svd(Z[: Z.shape[1]])
+    return left @ right
+
+
+@exercise(
+    mistakes={
+        "This is A₁, which is not orthogonal: the tilt has shrunk it by (I + PᵀP)^(−1/2).": (
+            lambda Z: Z[: Z.shape[1]]
+        ),
+        "This is Oᵀ, which undoes the mixing. Transpose it.": lambda Z: _polar(Z).T,
+        "QR splits off a triangular factor. Here the other factor is symmetric: use the SVD.": (
+            lambda Z: qr(Z[: Z.shape[1]])[0]
+        ),
+    }
+)
+def mixing(rng: Generator) -> Case:
+    """O, drawn first."""
+    r = int(rng.integers(2, 5))
+    orthogonal = qr(rng.normal(size=(r, r)))[0]
+    return {
+        "Z": tilted(rng.normal(scale=0.3, size=(rng.integers(2, 6), r))) @ orthogonal
+    }, orthogonal
+
+
 def _least_m(K: Array, h: float) -> int:
     return int(np.argmax(typical_distances(K, np.arange(1.0, len(K) + 1)) < h)) + 1
 
@@ -92,26 +118,28 @@ def landmarks_needed(rng: Generator) -> Case:
     return {"K": K, "gap": gap}, _least_m(K, gap / 3)
 
 
-def _polar(Z: Array) -> Array:
-    left, _, right = svd(Z[: Z.shape[1]])
-    return left @ right
-
-
-@exercise(
+@challenge(
     mistakes={
-        "This is Z₁, which is not orthogonal: the tilt has shrunk it by (I + PᵀP)^(−1/2).": (
-            lambda Z: Z[: Z.shape[1]]
-        ),
-        "This is Oᵀ, which undoes the mixing. Transpose it.": lambda Z: _polar(Z).T,
-        "QR splits off a triangular factor. Here the other factor is symmetric: use the SVD.": (
-            lambda Z: qr(Z[: Z.shape[1]])[0]
-        ),
+        "gap is too narrow": lambda c: ([0] * 6 + [100] * 2, [0, 6, 7]),
+        "turns by only": lambda c: ([0] * 6 + [100] * 2, [0, 1, 6]),
+        "a tie": lambda c: ([0] * 6 + [100] * 2, [0, 6]),
     }
 )
-def mixing(rng: Generator) -> Case:
-    """O, drawn first."""
-    r = int(rng.integers(2, 5))
-    orthogonal = qr(rng.normal(size=(r, r)))[0]
-    return {
-        "Z": tilted(rng.normal(scale=0.3, size=(rng.integers(2, 6), r))) @ orthogonal
-    }, orthogonal
+def rigged(rng: Generator) -> Puzzle:
+    """Points and landmarks with Δ > ch, whose top eigenfunctions are at nearly a right angle."""
+    c = rng.uniform(1.2, 1.35)
+
+    def judge(x_given: object, landmarks_given: object) -> str:
+        x = array(x_given, "x", (None,))
+        rows = indices(landmarks_given, "The landmarks", len(x))
+        require(len(x) > 1, "One point has no second eigenvalue, and so no gap.")
+        approx = Sample(x, Gaussian(sigma=1.0)).nystrom(landmarks=rows, r=1)
+        first, second = approx.eigenvalues
+        require(first - second > 1e-9 * first, "The poll is a tie, so it names no one φ̂₁.")
+        sides = f"Δ = {approx.gap:.3g} and ch = {c * approx.hs_distance:.3g}"
+        require(approx.gap > c * approx.hs_distance + 1e-9, f"The gap is too narrow: {sides}.")
+        angle = np.degrees(np.arccos(min(abs(approx.A[0, 0]), 1)))
+        require(angle > 80, f"The top eigenfunction turns by only {angle:.0f}°.")
+        return f"Here {sides}, and yet the top eigenfunction turns by {angle:.0f}°."
+
+    return {"c": c}, judge

@@ -1,17 +1,18 @@
-"""Checks for lesson 07: the bound, the tilt of a projection, a first guess, a smaller ball."""
+"""Checks for lesson 07: the bound, a first guess, a counterexample, a smaller ball, a tilt."""
 
 import numpy as np
 from numpy.linalg import inv, norm
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Mistake, Puzzle, array, challenge, exercise, require
 from kernelviz.inputs import Array
 from kernelviz.numerics.perturbation.riccati import Riccati
 from kernelviz.numerics.perturbation.tilt import Perturbation, tilted
+from kernelviz.proofs.lemma4 import separated, tangents
 
 
 def _setting(rng: Generator) -> tuple[Array, Array, int]:
-    """A's eigenvalues, E in A's eigenbasis, and r, with δ > 2γ."""
+    """M's eigenvalues, E in M's eigenbasis, and r, with δ > 2γ."""
     n, r = int(rng.integers(6, 9)), int(rng.integers(1, 5))
     eigs = np.sort(rng.uniform(0, 1, n))[::-1] + rng.uniform(2, 4) * (np.arange(n) < r)
     E = rng.normal(size=(n, n))
@@ -43,26 +44,6 @@ def tilt_bound(rng: Generator) -> Case:
 
 @exercise(
     mistakes={
-        "This is the block H₂₁ alone, which is PH₁₁. Remove the factor H₁₁.": (
-            lambda H, r: H[r:, :r]
-        ),
-        "This multiplies by H₁₁. From H₂₁ = PH₁₁, you need its inverse.": (
-            lambda H, r: H[r:, :r] @ H[:r, :r]
-        ),
-        "This is all of (I over P). Return only the rows below the first r.": (
-            lambda H, r: H[:, :r] @ inv(H[:r, :r])
-        ),
-    }
-)
-def tilt_of(rng: Generator) -> Case:
-    """P, drawn first."""
-    r = int(rng.integers(1, 5))
-    P = rng.normal(scale=rng.uniform(0.1, 1.5), size=(rng.integers(2, 5), r))
-    return {"H": tilted(P) @ tilted(P).T, "r": r}, P
-
-
-@exercise(
-    mistakes={
         "This divides every entry by the one gap. Each has its own pair of eigenvalues.": (
             lambda eigs, E, r: E[r:, :r] / (eigs[r - 1] - eigs[r])
         ),
@@ -82,6 +63,33 @@ def first_order(rng: Generator) -> Case:
     return {"eigs": eigs, "E": E, "r": r}, Riccati(coupling).step(0 * E[r:, :r])
 
 
+@challenge(
+    mistakes={
+        "symmetric": lambda gap, c: [[0, 0], [gap / 4, 0]],
+        "needs δ > 2γ": lambda gap, c: [[-gap, gap / c], [gap / c, 0]],
+        "friend's bound holds": lambda gap, c: [[0, gap / 4], [gap / 4, 0]],
+        "rounding": lambda gap, c: [[-gap / 2, 0], [0, 0]],
+    }
+)
+def refute(rng: Generator) -> Puzzle:
+    """An E that meets the lemma's hypothesis, with ‖P‖ > cγ/Δ."""
+    gap, c = rng.uniform(0.5, 5), 2 * 50 ** rng.uniform()
+
+    def judge(answer: object) -> str:
+        E = array(answer, "E", (2, 2))
+        require(E[0, 1] == E[1, 0], "E must be symmetric.")
+        pair = Perturbation(np.diag([gap, 0]), E, 1)
+        if obstacle := separated(pair):
+            raise Mistake(f"The lemma {obstacle}.")
+        require(pair.gamma > 1e-12 * gap, "With so weak a coupling, any tilt is lost in rounding.")
+        tilt, claimed = norm(tangents(pair)), c * pair.gamma / gap
+        sides = f"‖P‖ = {tilt:.3g} and cγ/Δ = {claimed:.3g}"
+        require(tilt > 1.001 * claimed, f"Your friend's bound holds here, or nearly: {sides}.")
+        return f"Here {sides}, though Lemma 4 applies."
+
+    return {"gap": gap, "c": c}, judge
+
+
 @exercise(
     mistakes={
         "This is the lemma's radius. It works, but a smaller one does too.": (
@@ -99,3 +107,23 @@ def smallest_radius(rng: Generator) -> Case:
     """The least ρ with γ(1 + ρ²)/δ ≤ ρ, found by drawing ρ first."""
     radius, delta = rng.uniform(0.1, 0.9), rng.uniform(0.5, 2)
     return {"gamma": delta * radius / (1 + radius**2), "delta": delta}, radius
+
+
+@exercise(
+    mistakes={
+        "This is the block H₂₁ alone, which is PH₁₁. Remove the factor H₁₁.": (
+            lambda H, r: H[r:, :r]
+        ),
+        "This multiplies by H₁₁. From H₂₁ = PH₁₁, you need its inverse.": (
+            lambda H, r: H[r:, :r] @ H[:r, :r]
+        ),
+        "This is all of (I over P). Return only the rows below the first r.": (
+            lambda H, r: H[:, :r] @ inv(H[:r, :r])
+        ),
+    }
+)
+def tilt_of(rng: Generator) -> Case:
+    """P, drawn first."""
+    r = int(rng.integers(1, 5))
+    P = rng.normal(scale=rng.uniform(0.1, 1.5), size=(rng.integers(2, 5), r))
+    return {"H": tilted(P) @ tilted(P).T, "r": r}, P
