@@ -4,11 +4,10 @@ import numpy as np
 from numpy.linalg import inv, norm
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, Mistake, Puzzle, array, challenge, exercise, require
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, require
 from kernelviz.inputs import Array
 from kernelviz.numerics.perturbation.riccati import Riccati
 from kernelviz.numerics.perturbation.tilt import Perturbation, tilted
-from kernelviz.proofs.lemma4 import separated, tangents
 
 
 def _setting(rng: Generator) -> tuple[Array, Array, int]:
@@ -79,10 +78,11 @@ def refute(rng: Generator) -> Puzzle:
         E = array(answer, "E", (2, 2))
         require(E[0, 1] == E[1, 0], "E must be symmetric.")
         pair = Perturbation(np.diag([gap, 0]), E, 1)
-        if obstacle := separated(pair):
-            raise Mistake(f"The lemma {obstacle}.")
+        found = f"δ = {pair.delta:.3g} and 2γ = {2 * pair.gamma:.3g}"
+        require(pair.delta - 2 * pair.gamma > 1e-12 * gap, f"The lemma needs δ > 2γ, but {found}.")
         require(pair.gamma > 1e-12 * gap, "With so weak a coupling, any tilt is lost in rounding.")
-        tilt, claimed = norm(tangents(pair)), c * pair.gamma / gap
+        assert pair.P is not None  # by the lemma
+        tilt, claimed = norm(pair.P), c * pair.gamma / gap
         sides = f"‖P‖ = {tilt:.3g} and cγ/Δ = {claimed:.3g}"
         require(tilt > 1.001 * claimed, f"Your friend's bound holds here, or nearly: {sides}.")
         return f"Here {sides}, though Lemma 4 applies."
