@@ -1,11 +1,14 @@
-"""Checks for lesson 04: an excess risk, the least constant, a number of draws, and the factor 3."""
+"""Checks for lesson 04: an excess risk, a lucky landmark, the factor 3, and what draws can show."""
 
 import math
 
 import numpy as np
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, indices, require
+from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning.population import Draw, Population
 
 
 @exercise(
@@ -34,6 +37,53 @@ def excess(rng: Generator) -> Case:
         return (lam * value**2 + losses) / 2
 
     return {"z": z, "eta": eta, "lam": lam}, risk(z) - risk(eta / lam)
+
+
+@challenge(
+    mistakes={
+        "has to be lower": lambda: ([0, 0, 9, 9], [1, 1, 1, 1], [0, 2]),
+        "Λ(f*_m) = 0.125 and Λ(f*_N) = 0.125": lambda: ([0, 0, 0, 0], [1, 1, 1, -1], [0, 1]),
+        "must be 1 or −1": lambda: ([0, 9], [1, 0], [0, 1]),
+        "at most 100": lambda: ([0, 9], [1, 1], [0, 1] * 51),
+    },
+    trials=1,
+)
+def nystrom_wins(rng: Generator) -> Puzzle:
+    """A population and a sample of it, on which one landmark beats the exact machine."""
+
+    def judge(x_given: object, y_given: object, rows_given: object) -> str:
+        x = array(x_given, "The points", (None,))
+        y, rows = array(y_given, "The labels", x.shape), indices(rows_given, "The rows", len(x))
+        require((abs(y) == 1).all(), "Each label must be 1 or −1.")
+        require(max(len(x), len(rows)) <= 100, "Use at most 100 points and 100 rows. Four will do.")
+        kernel = Gaussian(sigma=1.0)
+        population = Population(Sample(x, kernel), y, "hinge", lam=1)
+        draw = Draw(population, rows, Sample(x[rows], kernel).nystrom(landmarks=[0]))
+        nystrom, full = abs(draw.excess_nystrom), abs(draw.excess_full)  # not −0.000
+        found = f"Λ(f*_m) = {nystrom:.3f} and Λ(f*_N) = {full:.3f}."
+        require(nystrom < full - 0.01, f"{found} The first has to be lower, by over 0.01.")
+        return found
+
+    return {}, judge
+
+
+@exercise(
+    mistakes={
+        "These are the coefficients before dividing by 1 − θ, which stands beside Λ(f*_m).": (
+            lambda theta: (1 + theta, 4 / theta)
+        ),
+        "The first number is right. The term in s² must be divided by 1 − θ too.": (
+            lambda theta: ((1 + theta) / (1 - theta), 4 / theta)
+        ),
+        "This forgets the Λ(f*_N) that Step 1 has on the left. It adds 1 to θ.": (
+            lambda theta: (theta / (1 - theta), 4 / (theta * (1 - theta)))
+        ),
+    }
+)
+def trade(rng: Generator) -> Case:
+    """The coefficients of Λ(f*_N) and of s²/λ, when Young's inequality has the weight θ."""
+    theta = rng.uniform(0.05, 0.9)
+    return {"theta": theta}, ((1 + theta) / (1 - theta), 4 / (theta * (1 - theta)))
 
 
 @exercise(
@@ -84,22 +134,3 @@ def draws_needed(rng: Generator) -> Case:
     """The least n with 0.025^(1/n) ≥ 1 − 2/N³."""
     N = int(rng.integers(2, 31))
     return {"N": N}, math.ceil(_draws(2 / N**3))
-
-
-@exercise(
-    mistakes={
-        "These are the coefficients before dividing by 1 − θ, which stands beside Λ(f*_m).": (
-            lambda theta: (1 + theta, 4 / theta)
-        ),
-        "The first number is right. The term in s² must be divided by 1 − θ too.": (
-            lambda theta: ((1 + theta) / (1 - theta), 4 / theta)
-        ),
-        "This forgets the Λ(f*_N) that Step 1 has on the left. It adds 1 to θ.": (
-            lambda theta: (theta / (1 - theta), 4 / (theta * (1 - theta)))
-        ),
-    }
-)
-def trade(rng: Generator) -> Case:
-    """The coefficients of Λ(f*_N) and of s²/λ, when Young's inequality has the weight θ."""
-    theta = rng.uniform(0.05, 0.9)
-    return {"theta": theta}, ((1 + theta) / (1 - theta), 4 / (theta * (1 - theta)))

@@ -1,8 +1,6 @@
-"""Theorem 2: excess risks on a finite population, and the constant that the draws need."""
+"""Theorem 2: a tipped bowl, excess risks on a finite population, and the constant they need."""
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -29,7 +27,7 @@ LAM = 0.1
 LAMS = (0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3)
 DRAWS = 100
 MAX_RANK = 24
-PRESETS: dict[str, dict[str, Any]] = {
+PRESETS: dict[str, dict[str, int]] = {
     "Rank 2": {"r": 2},
     "High rank": {"m": 60, "r": MAX_RANK},
     "Small sample": {"N": 30},
@@ -37,22 +35,37 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True)
-class Draws:
-    """Λ(f*_N), Λ(f*_m) and the least C₂, for each of many independent samples."""
+@explorer
+def tipping() -> Explorer[figures.Tipping]:
+    """The risk t²/2, tipped by a sample, with the Nyström machine on the side that costs more."""
 
-    full: Array
-    nystrom: Array
-    constants: Array
+    def compute(tip: float, gap: float) -> figures.Tipping:
+        def climb(height: float) -> Array:
+            t = tip + (2 * height) ** 0.5
+            return np.array([t, t**2 / 2 - tip * t, t**2 / 2])
 
-    def frequency(self, C2: float) -> Frequency:
-        """How often Theorem 2's inequality is met with this constant."""
-        return Frequency("theorem2", int(np.sum(self.constants <= C2)), len(self.constants), 0)
+        risk, exact = figures.LINE**2 / 2, climb(0)
+        return figures.Tipping(
+            tip=tip,
+            gap=gap,
+            risk=risk,
+            objective=risk - tip * figures.LINE,
+            exact=exact,
+            nystrom=climb(gap),
+            climb=climb,
+            bound=3 * exact[2] + 2 * gap,
+        )
 
-    def shares(self, proposals: Array) -> Array:
-        """Three rows: the share of draws that meet each proposal, and the ends of its interval."""
-        found = map(self.frequency, proposals)
-        return np.transpose([(each.met / each.draws, *each.interval) for each in found])
+    controls = {
+        "tip": Slider("tip", 0, 0.6, 0.4, step=0.01),
+        "gap": Slider("objective gap", 0, 0.1, 0.05, step=0.002),
+    }
+    presets: dict[str, dict[str, float]] = {
+        "Half the tip": {"tip": 0.2},
+        "No tip": {"tip": 0.0},
+        "Perfect matrix": {"gap": 0.0},
+    }
+    return Explorer(figures.tipping, compute, controls, presets)
 
 
 @cache
@@ -85,10 +98,18 @@ def _bumps_on_grid(sample: Sample) -> Array:
     return sample.kernel(GRID, sample.X)
 
 
-def _draw_many(state: Any, progress: Progress) -> Draws:
+def _draw_many(state: figures.Setting, progress: Progress) -> figures.Draws:
     population, rng = _population(state.lam), np.random.default_rng(1)
     draws = (population.draw(state.N, state.m, state.r, rng) for _ in progress(range(DRAWS)))
-    return Draws(*np.transpose([(d.excess_full, d.excess_nystrom, d.constant) for d in draws]))
+    full, nystrom, needed = np.array(
+        [(d.excess_full, d.excess_nystrom, d.constant) for d in draws]
+    ).T
+
+    def frequency(C2: float) -> Frequency:
+        return Frequency("theorem2", int(np.sum(needed <= C2)), DRAWS, 0)
+
+    shares = [(each.met / DRAWS, *each.interval) for each in map(frequency, figures.CONSTANTS)]
+    return figures.Draws(full, nystrom, np.transpose(shares), frequency)
 
 
 def _dials() -> dict[str, Control]:
@@ -104,10 +125,10 @@ def _task(ignored: str) -> dict[str, Task]:
 
 
 @explorer
-def risks() -> Explorer:
+def risks() -> Explorer[figures.Risks]:
     """A sample and its two machines; their excess risks among many draws; the bound's terms."""
 
-    def compute(N: int, m: int, r: int, lam: float, seed: int) -> dict[str, Any]:
+    def compute(N: int, m: int, r: int, lam: float, seed: int) -> figures.Risks:
         drawn, population = _drawn(N, m, r, seed), _population(lam)
         draw = Draw(population, drawn.rows, drawn.approx)
         bumps, on_landmarks = (
@@ -115,7 +136,9 @@ def risks() -> Explorer:
             draw.approx.weights @ draw.restricted.weights,
         )
         values = _best_on_grid()[lam], bumps @ draw.full.weights, bumps[:, :m] @ on_landmarks
-        return {"population": population, "draw": draw, "on_grid": values}
+        return figures.Risks(
+            N=N, m=m, r=r, lam=lam, population=population, draw=draw, on_grid=values
+        )
 
     controls = _dials() | {
         "lam": Steps("λ", LAMS, LAM),
@@ -125,8 +148,12 @@ def risks() -> Explorer:
 
 
 @explorer
-def constant() -> Explorer:
+def constant() -> Explorer[figures.Proposal]:
     """Propose a constant C₂, and see how often Theorem 2's inequality is met with it."""
+
+    def compute(C2: float, N: int, m: int, r: int) -> figures.Proposal:
+        return figures.Proposal(N=N, m=m, r=r, lam=LAM, C2=C2)
+
     low, high = figures.CONSTANTS[[0, -1]].tolist()
     controls = {"C2": LogSlider("C₂", low, high, 0.001)} | _dials()
-    return Explorer(figures.constant, lambda **_: {"lam": LAM}, controls, PRESETS, _task("C2"))
+    return Explorer(figures.constant, compute, controls, PRESETS, _task("C2"))
