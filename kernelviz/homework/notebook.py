@@ -63,7 +63,9 @@ def _code(assignment: str, key: str, problem: Problem) -> Iterator[NotebookNode]
     targets = f"{names} = " if "," in names else f"[{names}] = "
     yield _cell("code", f"{key}-numbers", CALL.format(targets, f"numbers({which})"))
     yield _cell("code", f"{key}-answer", f"def {problem.name}({names}):\n{body}", answer=True)
-    yield _cell("code", key, check, points=problem.points)
+    test = _cell("code", key, check, points=problem.points)
+    test.metadata.tags = ["raises-exception"]  # so that Run All goes on past an unsolved problem
+    yield test
 
 
 def _proof(key: str, problem: Written) -> Iterator[NotebookNode]:

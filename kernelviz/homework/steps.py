@@ -124,8 +124,10 @@ class ExecuteAll(Execute):
         if index == len(self.nb.cells) - 1:
             for place, test in enumerate(self.nb.cells):
                 if utils.is_grade(test) and utils.has_failed(test):
-                    self._run(test, place)
-        return cell, resources
+                    again = deepcopy(test)
+                    self._run(again, place)
+                    self.nb.cells[place] = test if utils.has_failed(again) else again
+        return self.nb.cells[index], resources
 
     def _run(self, cell: NotebookNode, index: int) -> None:
         if self._lost and (why := self._lost.get(index)):

@@ -5,12 +5,16 @@ import sys
 from contextlib import redirect_stderr
 from pathlib import Path
 
+import numpy as np
+
 from kernelviz.exercises.checking.feedback import Outcome, describe
 from kernelviz.homework import catalogue
 from kernelviz.homework.setting import Problem
 
 # Autograding names the student and the notebook's folder in these variables.
 STUDENT, FOLDER = "KERNELVIZ_STUDENT", "KERNELVIZ_FOLDER"
+
+SHOWN = 16  # an array with more entries is shown by its shape
 
 NO_ID = (
     "You have not given your ID, so these are practice numbers, and not those that you will be "
@@ -50,7 +54,12 @@ def numbers(assignment: str, key: str) -> list[object]:
     """Show the student's numbers for a problem, and return them in the order of its arguments."""
     problem = _find(key)
     given = problem.challenge.example(problem.seed(assignment, _whose()))
-    print(*(f"{name} = {describe(value)}" for name, value in given.items()), sep="\n")
+    for name, value in given.items():
+        lead = f"{name} = "
+        if isinstance(value, np.ndarray) and value.size <= SHOWN:
+            print(lead + np.array2string(value, separator=", ", prefix=lead))
+        else:
+            print(lead + describe(value))
     return list(given.values())
 
 
