@@ -41,7 +41,7 @@ def add_assignment(
         files[f"{catalogue.OWN}.py"] = own.read_bytes()
         problems |= _own_problems(own, problems)
     if not problems:
-        raise InputError("That sets no problems: give --lessons from 1 on, or --add.")
+        raise InputError("That sets no problems: give --lessons from 1 to 15, or --add.")
     files[f"{name}.ipynb"] = (nbformat.writes(notebook.write(name, problems)) + "\n").encode()
 
     source = _source_folder(folder, name)

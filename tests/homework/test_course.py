@@ -110,9 +110,9 @@ def test_a_second_run_changes_nothing_and_an_edit_is_kept(tmp_path, capsys):
     assert homework(tmp_path, "--lessons", "8") == 2
     assert files(tmp_path) == first
     source = tmp_path / "source/week3/week3.ipynb"
-    source.write_bytes(first[source].replace(b"A lemma", b"My lemma"))
+    source.write_bytes(first[source].replace(b"A friend", b"My friend"))
     assert homework(tmp_path, "--lessons", "7") == 2
-    assert "you have edited" in capsys.readouterr().err and b"My lemma" in source.read_bytes()
+    assert "you have edited" in capsys.readouterr().err and b"My friend" in source.read_bytes()
     assert homework(tmp_path, "--lessons", "8", "--name", "week4") == 0
     assert (
         files(tmp_path)[tmp_path / "nbgrader_config.py"] == first[tmp_path / "nbgrader_config.py"]
@@ -174,3 +174,24 @@ def test_the_manual_lists_every_problem_with_its_points():
     listed = MANUAL.split("## The problems")[1].replace("*", "")
     assert all(f"{p.title} ({p.points})" in listed for p in ALL.values())
     assert listed.count("(") == len(ALL)
+
+
+def test_a_renamed_or_broken_file_stops_nobody_and_the_folder_can_give_the_id(tmp_path):
+    course = real.set_homework(tmp_path, "--lessons", "5")
+    paper = real.hand_in(course, "zoe", together("by_hand", "no_id"))
+    real.run(course, "nbgrader", "collect", "week3")
+    for name, text in [("ann/week3/week3 (1).ipynb", "{}"), ("bob/week3/week3.ipynb", "<html>")]:
+        (course / "submitted" / name).parent.mkdir(parents=True)
+        (course / "submitted" / name).write_text(text)
+    (course / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'course'")
+    with pytest.raises(RuntimeError, match=r"(?s)student 'ann'.*student 'bob'"):
+        real.run(course, "nbgrader", "autograde", "week3")
+    with real.Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        assert book.find_submission("week3", "zoe").score == sum(map(paper.earned.get, paper.tests))
+
+
+def test_another_assignments_notebook_runs_as_nbgrader_would_run_it(tmp_path):
+    code = "import sys; print('hm', file=sys.stderr)"
+    nb = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    ran, _ = steps.ExecuteAll().preprocess(nb, {"metadata": {"path": str(tmp_path)}})
+    assert ran.cells[0].outputs[0].name == "stderr"

@@ -29,34 +29,33 @@ def _tilt(M: Array, E: Array) -> float:
 
 
 @problem(points=3)
-def forgotten_blocks(rng: Generator) -> Puzzle:
-    r"""A lemma that forgets the diagonal
+def same_spectrum(rng: Generator) -> Puzzle:
+    r"""A tilt that the eigenvalues do not show
 
-    Only the block $E_{21}$ pulls an eigenvector aside, so a friend simplifies Lemma 4: "if
-    $\delta > 2\gamma$, then $\|P\| \le 2\gamma/\Delta$", with the whole gap $\Delta$ in place of
-    $\delta$. Refute it for $M = \operatorname{diag}(\Delta, 0)$ and $r = 1$, where $\Delta$ is
-    `gap`. Return a symmetric $2 \times 2$ matrix `E`, with `gamma` off its diagonal, that meets the
-    hypothesis and makes $\|P\|$ exactly `factor` times her bound.
+    A friend watches only the eigenvalues: "if they have not moved, neither have the eigenvectors".
+    Refute her. $M$ is the diagonal matrix of the three numbers `eigs`, and $r = 1$. Return a
+    symmetric `E` that leaves the eigenvalues as they were and tilts the top eigenvector by
+    $\|P\| =$ `tilt`. Make $\|E\|_F$ as small as it can be.
     """
-    gap, factor = pick(rng, 1, 3), pick(rng, 1.5, 3.5)
-    gamma = pick(rng, 0.02 * gap, 0.05 * gap)
+    eigs, tilt = (np.array([4, 2, 0.5]) + rng.uniform(0, 1, 3)).round(3), pick(rng, 0.2, 0.9)
+    M, least = np.diag(eigs), np.sqrt(2) * (eigs[0] - eigs[1]) * np.sin(np.arctan(tilt))
 
     def judge(answer: object) -> str:
-        E = _symmetric(answer, 2)
-        reach(E[1, 0], gamma, "the entry off the diagonal")
-        delta = gap - abs(E[0, 0]) - abs(E[1, 1])
-        require(delta > 2 * gamma, f"The hypothesis fails: δ = {delta:.4g}.")
-        reach(_tilt(np.diag([gap, 0]), E) * gap / (2 * gamma), factor, "the factor")
-        return f"The diagonal pulls nothing aside, but it leaves only {delta / gap:.0%} of the gap."
+        E = _symmetric(answer, 3)
+        moved = abs(eigvalsh(M + E)[::-1] - eigs).max()
+        require(moved <= 1e-4, f"An eigenvalue moves by {moved:.2g}.")
+        reach(_tilt(M, E), tilt, "‖P‖")
+        require(norm(E) <= 1.001 * least, f"It works, with ‖E‖_F = {norm(E):.4g}. Less will do.")
+        return "The least ‖E‖_F is √2 Δ sin θ: the price of a tilt is set by the gap."
 
-    return {"gap": gap, "gamma": gamma, "factor": factor}, judge
+    return {"eigs": eigs, "tilt": tilt}, judge
 
 
-@forgotten_blocks.solution
-def _forgotten_blocks(gap: float, gamma: float, factor: float) -> object:
-    P = factor * 2 * gamma / gap
-    delta = gamma * (1 - P**2) / P  # the Riccati equation, solved for δ
-    return [[0, gamma], [gamma, gap - delta]]
+@same_spectrum.solution
+def _same_spectrum(eigs: Array, tilt: float) -> object:
+    cos, sin = np.array([1, tilt]) / np.hypot(1, tilt)
+    turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])  # towards the nearest eigenvalue
+    return turn @ np.diag(eigs) @ turn.T - np.diag(eigs)
 
 
 @problem(points=4)

@@ -1,7 +1,9 @@
 """Homework for lesson 14: the error without a gap."""
 
+from itertools import product
+
 import numpy as np
-from numpy.linalg import eigh, eigvalsh, norm, solve
+from numpy.linalg import solve
 from numpy.random import Generator
 
 from kernelviz.homework import (
@@ -10,7 +12,6 @@ from kernelviz.homework import (
     agree,
     array,
     gaussian,
-    nystrom,
     pick,
     problem,
     reach,
@@ -18,35 +19,40 @@ from kernelviz.homework import (
 from kernelviz.inputs import Array
 
 
-@problem(points=3)
-def least_slack(rng: Generator) -> Puzzle:
-    r"""The least slack
+@problem(points=4)
+def rate_from_spots(rng: Generator) -> Puzzle:
+    r"""The rate, from spots alone
 
-    If $L_N \preceq 2L_m + \tau$, then at the whole rank $\|K - \hat K_m\|_2/N \le \tau$. Your `K`
-    comes from points scattered along a line, with no gap to speak of. Return `tau, error`: the
-    least $\tau$ for which `landmarks` meet that hypothesis, and the true $\|K - \hat K_m\|_2/N$.
-    If $K = FF^\top$, the rows of $F$ serve as coordinates of the points' bumps.
+    The data are eight spots of identical points, so far apart that their bumps are orthogonal.
+    `sizes` counts the points in each, largest first; each is about half of the one before. Draw $m$
+    landmarks independently and uniformly, so that rows may repeat, and keep the whole rank.
+
+    Work out what $\|K - \hat K_m\|_2$ is for one draw. Then return its exact expectation for each
+    $m$ in `ms`. Simulation will not give enough digits, but it is a good test of your formula.
     """
-    K = gaussian(0.4 * np.arange(60) + rng.normal(0, 0.3, 60))
-    landmarks = 5 * np.arange(12) + rng.integers(5, size=12)
-    w = 1 / 60 - 2 * np.bincount(landmarks, minlength=60) / 12
-    slack = np.linalg.eigvals(w[:, None] * K).real.max()
-    true = eigvalsh(K - nystrom(K, landmarks))[-1] / 60
+    sizes = (2560 / 2 ** np.arange(8) * rng.uniform(0.85, 1.15, 8)).astype(int)
+    ms, shares = np.array([4, 8, 16, 32]), sizes / sizes.sum()
+    missed = np.array(list(product([0, 1], repeat=8))[1:])  # inclusion and exclusion, for a maximum
+    signed = (-1) ** (missed.sum(axis=1) + 1) * np.where(missed, sizes, np.inf).min(axis=1)
+    errors = signed @ ((1 - missed) @ shares)[:, None] ** ms
 
-    def judge(tau: object, error: object) -> str:
-        agree(tau, slack, "tau")
-        agree(error, true, "error")
-        return f"The error is {true / slack:.0%} of the bound, and no eigengap was used."
+    def judge(answer: object) -> str:
+        agree(answer, errors, "The expected errors")
+        scaled = ", ".join(f"{value:.2f}" for value in ms * errors / sizes.sum())
+        return f"So m · error/N is {scaled}. No gap was used: a spot that is met is removed whole."
 
-    return {"K": K, "landmarks": landmarks}, judge
+    return {"sizes": sizes, "ms": ms}, judge
 
 
-@least_slack.solution
-def _least_slack(K: Array, landmarks: list[int]) -> object:
-    N, (eigs, V) = len(K), eigh(K)
-    F = V * np.sqrt(eigs.clip(0))
-    L_N, L_m = F.T @ F / N, F[landmarks].T @ F[landmarks] / len(landmarks)
-    return eigvalsh(L_N - 2 * L_m)[-1], norm(K - nystrom(K, landmarks), 2) / N
+@rate_from_spots.solution
+def _rate_from_spots(sizes: Array, ms: Array) -> object:
+    met = np.arange(2 ** len(sizes))  # the set of spots met so far, as bits
+    error = np.max([size * (met >> i & 1 == 0) for i, size in enumerate(sizes)], axis=0)
+    expected = {}
+    for m in range(1, max(ms) + 1):  # average over one more landmark
+        error = sum(size / sum(sizes) * error[met | 1 << i] for i, size in enumerate(sizes))
+        expected[m] = error[0]
+    return [expected[m] for m in ms]
 
 
 @problem(points=3)
