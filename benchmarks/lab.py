@@ -106,6 +106,12 @@ class Lab:
             raise RuntimeError(output.inner_text())
         return output.locator(".kernelviz")
 
+    def theme(self, name: str) -> None:
+        """Change to "Dark" or "Light"."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        self.page.wait_for_selector(f"[data-jp-theme-name$={name}]", state="attached")
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
     def settle(self) -> None:
         """Wait until no explorer is waiting for a picture."""
         self.page.evaluate("new Promise(r => requestAnimationFrame(() => setTimeout(r, 50)))")

@@ -20,9 +20,7 @@ def main() -> None:
     args = parser.parse_args()
     with running_lab(height=800) as lab:
         if args.dark:
-            lab.command("apputils:change-theme", theme="JupyterLab Dark")
-            lab.page.wait_for_selector("[data-jp-theme-light=false]")
-            lab.page.wait_for_selector("#jupyterlab-splash", state="detached")
+            lab.theme("Dark")
         lab.create("", "")
         lab.run(1, f"import kernelviz as kv\nkv.projector({args.projector})")
         for name in explorers_named(args.names):

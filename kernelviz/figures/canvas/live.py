@@ -33,6 +33,7 @@ class Canvas(Generic[S]):
         self._name = drawing.build.__name__
         self._parts: dict[Artist, _Part] = {}
         self._frames: dict[Axes, object] = {}
+        self._listed: dict[Artist, object] = {}
         with style.styled():
             self.figure = blank(drawing.height)
             self._renderer = Renderer(*self.figure.bbox.size)
@@ -40,28 +41,31 @@ class Canvas(Generic[S]):
             self._built = set(self.figure.findobj())
             self.show(state)
             lay_out(self.figure)
+        self._listed = {}
 
     def show(self, state: S) -> None:
         """Bring the artists and the alt text up to `state`."""
         with style.styled():
             self._remove_added()
+            self._listed = {}
             self.alt = require_alt(self._update(state), self._name)
 
     def parts(self, afresh: bool = False) -> list[str]:
         """The present picture, from back to front. `afresh` trusts nothing drawn before."""
         if afresh:
-            self._parts, self._frames = {}, {}
+            self._parts, self._frames, self._listed = {}, {}, {}
         with style.styled():
-            drawn = {a: self._part(a, frame) for a, frame in self._layers(self.figure)}
+            drawn = {a: self._part(a, frame) for a, frame in self.artists().items()}
         self._parts = drawn
         for part in drawn.values():
             for artist in part.watched:
                 artist.stale = False
         return [part.markup for part in drawn.values()]
 
-    def artists(self) -> Iterator[Artist]:
-        """All that lies directly on a panel."""
-        return (artist for artist, _ in self._layers(self.figure))
+    def artists(self) -> dict[Artist, object]:
+        """All that lies directly on a panel, with the frame of that panel."""
+        self._listed = self._listed or dict(self._layers(self.figure))
+        return self._listed
 
     def _part(self, artist: Artist, frame: object) -> _Part:
         kept = self._parts.get(artist)
@@ -71,7 +75,7 @@ class Canvas(Generic[S]):
 
     def _remove_added(self) -> None:
         """What the last update added, such as a contour, lasts for one state."""
-        for artist in list(self.artists()):
+        for artist in self.artists():
             if artist not in self._built:
                 with suppress(NotImplementedError):  # the new frame of a panel that was cleared
                     artist.remove()

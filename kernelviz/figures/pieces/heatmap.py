@@ -12,7 +12,7 @@ from kernelviz.figures import style
 from kernelviz.figures.canvas.svg import Renderer
 from kernelviz.figures.pieces.touch import Entry, Pointable
 
-SHADES = 65  # more cannot be told apart, and are slower to send; odd, so that 0 has its own
+SHADES = 41  # more cannot be told apart, and are slower to send; odd, so that 0 has its own
 
 
 class Heatmap(Pointable):

@@ -5,8 +5,10 @@ const MOST_IN_FLIGHT = 8;
 const QUEUED = 70; // ms. An answer this much later than the quickest has stood in a queue.
 const TOO_SLOW = 100; // ms. Pictures that take longer are not fetched ahead: a cell would wait.
 const AHEAD = [1, -1, 2]; // stops, counted in the direction of the last move
+const PAINTING = 30; // ms left to the browser, to paint one picture before it asks for the next
 const KEPT_SCENES = 200;
 const PATIENCE = 4000; // ms without an answer, before the reader is told
+const PRESETS = ".kernelviz-presets button:not(.mod-primary)"; // a task may rightly take long
 const WAKE = "choose Run ▸ Run All Cells.";
 const NOTES = {
   stopped: `Python has stopped or restarted, so this picture cannot move. To wake it, ${WAKE}`,
@@ -74,7 +76,7 @@ class Line {
     const lost = message.serial !== this.serial + 1;
     if (lost && !message.fresh) return this.greeted || this.greet();
     if (message.fresh) [this.unpacker, this.greeted] = [new Unpacker(), false];
-    if (lost) this.flying.clear();
+    if (lost) [this.flying, this.pointing] = [new Map(), false];
     if (message.epoch !== this.epoch) this.scenes.clear();
     this.serial = message.serial;
     this.epoch = message.epoch;
@@ -89,6 +91,7 @@ class Line {
     if (message.cell) this.answered(message);
     clearTimeout(this.alarm);
     this.alarm = null;
+    if (this.flying.size) this.awaitAnswer();
     this.note(null);
     this.update();
   }
@@ -123,12 +126,13 @@ class Line {
   update() {
     const scene = this.scenes.get(keyOf(this.target));
     clearTimeout(this.rest);
+    clearTimeout(this.spare);
     if (scene) this.paint(scene, ++this.clock);
     else if (this.flying.size < this.room) this.ask(this.target, false);
     for (const view of this.views) view.frame.ariaBusy = !scene;
-    if (scene && !this.flying.size && !this.slow && !document.hidden) this.fetchAhead();
+    const idle = scene && !this.flying.size && !this.slow && !document.hidden;
+    if (idle) this.spare = setTimeout(() => this.fetchAhead(), PAINTING);
     if (scene && this.unchecked) this.rest = setTimeout(() => this.check(), 150);
-    if (this.flying.size) this.alarm ??= setTimeout(() => this.unanswered(), PATIENCE);
   }
 
   ask(at, ahead) {
@@ -136,6 +140,7 @@ class Line {
     if ([...this.flying.values()].some((asked) => asked.key === key)) return;
     this.flying.set(++this.clock, { key, ahead, time: performance.now() });
     this.send({ ask: this.clock, at, ahead });
+    this.awaitAnswer();
   }
 
   fetchAhead() {
@@ -154,10 +159,12 @@ class Line {
     this.send({ check: true });
   }
 
-  unanswered() {
-    if (!this.scenes.has(keyOf(this.target))) this.note("silent");
-    this.alarm = null;
-    this.greet();
+  // If the kernel stays silent, say so, and start afresh once it speaks: a message may be lost.
+  awaitAnswer() {
+    this.alarm ??= setTimeout(() => {
+      this.note("silent");
+      this.greet();
+    }, PATIENCE);
   }
 
   note(which) {
@@ -208,6 +215,7 @@ class Line {
 
   toggle(name, index) {
     this.send({ toggle: name, index });
+    this.awaitAnswer();
   }
 
   attend(control, left) {
@@ -259,6 +267,7 @@ function watch(line, model, signal) {
     const handle = event.target.closest(".noUi-target")?.querySelector(".noUi-handle");
     if (handle) setTimeout(() => handle.focus({ preventScroll: true }));
   });
+  listen("click", (event) => event.target.closest(PRESETS) && line.awaitAnswer());
   listen("keydown", (event, box) => {
     const stop = (bubbling) => bubbling === event && event.stopPropagation();
     if (event.target.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event))) {
