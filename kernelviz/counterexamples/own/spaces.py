@@ -270,7 +270,8 @@ class PSD(_Square):
         """The factor loses a row, and is turned so that it can spare a column."""
         if size not in self.sizes:
             return part
-        return Entries(np.linalg.qr(np.delete(part.numbers, index, 0).T, mode="r").T)
+        _, turned = np.linalg.qr(np.delete(part.numbers, index, 0).T)
+        return Entries(turned.T)
 
 
 class Orthonormal(Matrix):
