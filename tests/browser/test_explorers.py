@@ -1,11 +1,14 @@
 """The explorers in real JupyterLab, in Chromium."""
 
+import io
 import json
 import random
 import re
 import shutil
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.lab import PICTURE
@@ -241,6 +244,22 @@ def test_whatever_a_readers_update_changes_is_shown_and_text_stays_text(lab):
     output.locator(".noUi-handle").press("ArrowRight")
     expect(output.get_by_role("alert")).to_have_text(TEXT)
     assert output.locator(".kernelviz b").count() == 0 and not lab.errors
+
+
+def test_live_and_still_pictures_fill_the_width_and_follow_the_theme(lab, output):
+    def lightness(picture):
+        with Image.open(io.BytesIO(picture.screenshot())) as image:
+            return np.median(image.convert("L"))
+
+    lab.page.set_viewport_size({"width": 1920, "height": 1080})
+    still = "import numpy as np; kv.figures.theorem4_plane.squashed(np.ones(2) / 2, np.eye(2))"
+    pictures = output.locator(PICTURE), lab.run(1, still).locator("img")
+    assert all(lightness(p) > 240 and p.bounding_box()["width"] > 1600 for p in pictures)
+    lab.theme("Dark")
+    try:
+        assert all(lightness(picture) < 40 for picture in pictures)
+    finally:
+        lab.theme("Light")
 
 
 def test_fetching_ahead_is_bounded_and_moves_nothing(lab, output):

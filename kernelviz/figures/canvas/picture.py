@@ -7,7 +7,7 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Concatenate, Generic, ParamSpec
+from typing import Concatenate, Generic, ParamSpec
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -153,6 +153,7 @@ def png(figure: Figure, scale: float) -> bytes:
     raw = io.BytesIO()
     with style.styled(), svg.any_letters():
         figure.savefig(raw, format="png", dpi=scale * style.DPI, pil_kwargs={"compress_level": 0})
+    FigureCanvasAgg(figure)  # in place of one that holds all those pixels
     return _compact(Image.open(raw).convert("RGB"))
 
 
@@ -168,8 +169,9 @@ def _compact(image: Image.Image) -> bytes:
 def _commonest(image: Image.Image, indexed: Image.Image) -> bytes:
     """For each index, the commonest colour that it stands for, so that flat areas keep theirs."""
     pixels = Image.merge("RGBA", [*image.split(), Image.fromarray(np.asarray(indexed))])
-    counted: Any = pixels.getcolors(image.width * image.height)
-    colours = {index: bytes(rgb) for _, (*rgb, index) in sorted(counted)}
+    kinds, counts = np.unique(np.asarray(pixels).view(np.uint32), return_counts=True)
+    rising = kinds[counts.argsort()].view(np.uint8).reshape(-1, 4).tolist()
+    colours = {index: bytes(rgb) for *rgb, index in rising}
     return b"".join(colours.get(index, bytes(3)) for index in range(256))
 
 
