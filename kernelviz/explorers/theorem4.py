@@ -45,16 +45,17 @@ def clustered(r: int, gap: float) -> Sample:
     return Sample(X, kv.Gaussian(sigma=1.0))
 
 
-def _first_cluster(r: int) -> slice:
+def first_cluster(r: int) -> slice:
     """Its rows. A single cluster has two halves, and this is the first."""
     return slice(N // max(r, 2))
 
 
 @lru_cache(maxsize=2)
-def _shifted(r: int, gap: float, shift: tuple[float, float]) -> Sample:
+def shifted(r: int, gap: float, shift: tuple[float, float]) -> Sample:
+    """The same, with the first cluster moved."""
     sample = clustered(r, gap)
     X = sample.X.copy()
-    X[_first_cluster(r)] += shift
+    X[first_cluster(r)] += shift
     return Sample(X, sample.kernel) if any(shift) else sample
 
 
@@ -97,7 +98,7 @@ def matrices() -> Explorer[figures.Matrices]:
     def compute(
         m: int, r: int, gap: float, seed: int, shift: tuple[float, float], toggled: tuple[int, ...]
     ) -> figures.Matrices:
-        sample, unmoved = _shifted(r, gap, shift), clustered(r, gap).X
+        sample, unmoved = shifted(r, gap, shift), clustered(r, gap).X
         approx = sample.nystrom(m, r, seed)
         if toggled:
             rows = np.setxor1d(np.asarray(approx.landmarks), np.array(toggled))
@@ -108,7 +109,7 @@ def matrices() -> Explorer[figures.Matrices]:
             r=r,
             gap=approx.gap if any(shift) else gap,
             unmoved=unmoved,
-            centre=unmoved[_first_cluster(r)].mean(0),
+            centre=unmoved[first_cluster(r)].mean(0),
             drawn=(K, K_hat_r),
             misses=(K - K_hat_r, K_r - K_hat_r),
             **_verdicts(approx),
