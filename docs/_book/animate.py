@@ -18,7 +18,7 @@ MOVES = [
 with running_lab() as lab:
     lab.create("import kernelviz as kv\nkv.explorers.theorem4.matrices()")
     explorer = lab.run(0).locator(".kernelviz")
-    explorer.locator("img").wait_for()
+    explorer.locator(".kernelviz-picture").wait_for()
     shots = [explorer.screenshot()]
     for slider, value in MOVES:
         explorer.locator(".noUi-target").nth(slider).evaluate(SET, value)
