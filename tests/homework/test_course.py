@@ -47,7 +47,7 @@ def test_a_small_class_gets_the_right_marks(tmp_path):
     real.mark(course)
     assert real.wrong_marks(course, papers) == []
     page = (course / "feedback/untidy/week3/week3.html").read_text("utf-8")
-    assert "This is marked on the numbers of" in page and "With your answer" in page
+    assert "This is marked on the numbers of" in page and "An eigenvalue moves by" in page
     papers[0].earned[papers[0].first] = 0
     assert len(real.wrong_marks(course, papers)) == 2
 

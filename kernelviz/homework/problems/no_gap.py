@@ -50,7 +50,7 @@ def _rate_from_spots(sizes: Array, ms: Array) -> object:
     error = np.max([size * (met >> i & 1 == 0) for i, size in enumerate(sizes)], axis=0)
     expected = {}
     for m in range(1, max(ms) + 1):  # average over one more landmark
-        error = sum(size / sum(sizes) * error[met | 1 << i] for i, size in enumerate(sizes))
+        error = sizes / sizes.sum() @ [error[met | 1 << i] for i in range(len(sizes))]
         expected[m] = error[0]
     return [expected[m] for m in ms]
 
