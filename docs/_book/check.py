@@ -98,9 +98,9 @@ def page_faults(browser: Browser, path: Path, width: int) -> list[str]:
         loaded = set()
         page.on("request", lambda request: loaded.add(request.url))
         page.goto(path.as_uri(), wait_until="networkidle")
-        if (
-            weight := sum(file_of(url).stat().st_size for url in loaded if url.startswith("file:"))
-        ) > HEAVIEST:
+        weight = sum(file_of(url).stat().st_size for url in loaded if url.startswith("file:"))
+        print(f"{path.name} at {width} px: {weight // 1000} kB", flush=True)
+        if weight > HEAVIEST:
             faults.append(f"loads {weight} bytes before it is touched")
         faults += page.evaluate(INSPECT)
         links = page.evaluate("[...new Set([...document.links].map(a => a.href))]")

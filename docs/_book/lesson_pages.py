@@ -14,7 +14,6 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 from stored import Step, Stored, opened
 
-from kernelviz import InputError
 from kernelviz.course import cells
 from kernelviz.course.cells import Cell, Notebook, source, tags
 from kernelviz.course.edition import make_student_edition
@@ -24,11 +23,10 @@ from kernelviz.figures.canvas.picture import img_tag
 NUMBER = re.compile(r"\b(Predict|Exercise) \d+")
 SVG = re.compile(r'src="data:image/svg\+xml;base64,([^"]*)"')
 COVER = {"explorer": "overview.side_by_side", "values": {}, "tasks": []}
-NOTEBOOK = '<a href="../docs/install.html">the notebook</a>'
-STILL = f'<p class="no-kernel">A still picture. It moves in {NOTEBOOK}.</p>'
-MOVING = (
+NOTE = (
     '<p class="no-kernel"><b role="status"></b> Computed in advance: press a round button, then '
-    f"move one control. Rings to drag and points to click are in {NOTEBOOK}.</p>"
+    'move one control. Rings to drag and points to click are in <a href="../docs/install.html">the '
+    "notebook</a>.</p>"
 )
 
 
@@ -56,9 +54,15 @@ def blank_attempts(notebook: Notebook) -> None:
 
 def explorers_of(lesson: list[Cell]) -> list[tuple[dict, dict[str, list[Step]]]]:
     """Each output that shows an explorer, with the routes of the predictions below it."""
-    found = []
+    found, code = [], ""
     for cell in lesson:
-        found += [(o, {}) for o in cell.get("outputs", []) if "kernelviz" in o.get("metadata", {})]
+        if cell["cell_type"] == "code" and "attempt" not in tags(cell):
+            code += source(cell) + "\n"
+        for output in cell.get("outputs", []):
+            if about := output.get("metadata", {}).get("kernelviz"):
+                if signature(catalogue()[about["explorer"]]).parameters:
+                    about["code"] = code
+                found.append((output, {}))
         if route := cell["metadata"].get("kernelviz", {}).get("route"):
             found[-1][1][f"Follow {NUMBER.search(source(cell))[0]}"] = route
     return found
@@ -82,20 +86,11 @@ def explorer_html(app: Sphinx, page: str, name: str, still: str, about: dict, ro
     picture = BeautifulSoup(still, "html.parser").img
     if not fnmatch(Path(page).name, app.config.pages_with_controls):
         return str(picture)
-    if not reopens(about, picture["alt"]):
-        # One that takes the notebook's own objects cannot be opened here; any other is stale.
-        if routes or not signature(catalogue()[about["explorer"]]).parameters:
-            getLogger(__name__).warning(f"{about['explorer']} has changed", location=page)
-        return f"{picture}{STILL}"
-    controls = Stored(about, routes).write(app.outdir, name)
-    return f'<div class="explorer">{controls}{picture}{MOVING}</div>'
-
-
-def reopens(about: dict, alt: str) -> bool:
-    try:
-        return opened(about).alt == alt
-    except InputError:
-        return False
+    stored = Stored(about, routes)
+    if stored.alt != picture["alt"]:
+        stale = f"{about['explorer']} is not as the notebook shows it: run `make notebooks`"
+        getLogger(__name__).warning(stale, location=page)
+    return f'<div class="explorer">{stored.write(app.outdir, name)}{picture}{NOTE}</div>'
 
 
 def cover(app: Sphinx, page: str) -> str:

@@ -4,11 +4,15 @@ A *base* is a position from which each control can move: the opening, a preset, 
 route of a prediction. Each base is one file, with a *line* of scenes along each control.
 """
 
+import ast
 import base64
 import json
 import zlib
+from contextlib import chdir, redirect_stdout
 from html import escape
+from io import StringIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 from kernelviz import InputError, explorers
@@ -22,7 +26,16 @@ Step = str | Values  # a button's label, or values to set
 
 
 def opened(about: dict) -> Explorer:
-    """`about` is what an output's metadata says of the explorer that it shows."""
+    """`about` is what an output's metadata says of the explorer that it shows.
+
+    One that is given the lesson's own objects has the lesson's "code" too, and is opened by that.
+    """
+    if "code" in about:
+        *before, last = ast.parse(about["code"]).body
+        names: dict = {}
+        with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(StringIO()):
+            exec(compile(ast.Module(before, []), "lesson", "exec"), names)
+            return eval(ast.unparse(last), names)
     explorer = explorers.catalogue()[about["explorer"]](**about["values"])
     for task in about["tasks"]:
         explorer.run(task)
@@ -53,7 +66,7 @@ class Stored:
 
     def __init__(self, about: dict, routes: dict[str, list[Step]]) -> None:
         self.about, self.explorer = about, opened(about)
-        self.routes = routes
+        self.alt, self.routes = self.explorer.alt, routes
         folded = {name for names in self.explorer.folded.values() for name in names}
         self.controls = {
             name: control
