@@ -19,8 +19,9 @@ from kernelviz.numerics.approximation import methods
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.experiments import sizing
 from kernelviz.numerics.learning import losses
+from tests import warnings_are_errors
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = warnings_are_errors
 WINE = kv.datasets.load("wine")
 
 

@@ -16,8 +16,9 @@ from sklearn.datasets import dump_svmlight_file
 
 import kernelviz as kv
 from kernelviz.data import files
+from tests import warnings_are_errors
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = warnings_are_errors
 
 CLEAN = "a,b,kind\n1.5,-2.25,red\n0.1,1400.5,white\n3.0,4.75,red\n"
 X = [[1.5, -2.25], [0.1, 1400.5], [3.0, 4.75]]

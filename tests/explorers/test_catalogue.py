@@ -15,8 +15,9 @@ import kernelviz as kv
 from kernelviz.explorers.machinery.view import View
 from kernelviz.proofs.ledger.checks import Check
 from kernelviz.proofs.ledger.table import Ledger
+from tests import warnings_are_errors
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = warnings_are_errors
 CATALOGUE = kv.explorers.catalogue()
 MOST_CORNERS = 12
 

@@ -7,9 +7,9 @@ import kernelviz as kv
 from kernelviz.data.files import options
 from kernelviz.explorers import own_data_reading as reading
 from kernelviz.explorers.machinery.view import View
-from tests import ROOT
+from tests import ROOT, warnings_are_errors
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = warnings_are_errors
 INPUTS = ROOT / "tests/data/inputs"
 TABLE = "$\\bad{$,<b>辰,kind\n" + "".join(f"{99 * k * k},{k % 4},{'ab'[k % 2]}\n" for k in range(9))
 UNMARKED = "高,重\n1,5\n2,9\n4,7\n".encode("utf-16-le")

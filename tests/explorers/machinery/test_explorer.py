@@ -40,8 +40,9 @@ from kernelviz.figures.canvas.svg import Renderer
 from kernelviz.figures.pieces import Curve, Handle, Heatmap, Readout
 from kernelviz.figures.pieces.heatmap import SHADES, signed_log
 from kernelviz.figures.pieces.label import Label
+from tests import warnings_are_errors
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = warnings_are_errors
 X = np.linspace(0, 1, 30)
 
 

@@ -16,7 +16,7 @@ from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.learning import fitting, products, spans
 from kernelviz.numerics.learning.fitting import fit, log_gamma
 from kernelviz.numerics.learning.losses import ALL_LOSSES
-from tests import REFERENCE
+from tests import REFERENCE, warnings_are_errors
 
 LABELLED = [case for case in REFERENCE if "y" in case]
 
@@ -95,7 +95,7 @@ def test_gamma_weights_the_penalty():
     assert machine.predict(sample.X) == pytest.approx(fourier.Z @ machine.weights)
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_are_errors
 @pytest.mark.parametrize("d", [700, 1500, 4000])
 @pytest.mark.parametrize("loss", ALL_LOSSES)
 def test_an_overflowing_gamma_leaves_the_zero_function(d, loss):
