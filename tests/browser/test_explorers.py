@@ -230,6 +230,15 @@ def test_after_fast_random_moves_on_a_slow_line_everything_agrees(lab, output):
     assert output.locator(TROUBLE).count() == 0 and not lab.errors
 
 
+def test_an_explorer_shown_twice_moves_in_both_places(lab, output):
+    outputs = output, lab.run(1, "ex")
+    for moves, moved in enumerate([*outputs, output], 1):
+        moved.locator(".kernelviz-handle").press("ArrowRight")
+        for each in outputs:
+            handle = each.locator(".kernelviz-handle")
+            expect(handle).to_have_attribute("aria-valuetext", f"{0.2 * moves:g}, 0")
+
+
 def test_whatever_a_readers_update_changes_is_shown_and_text_stays_text(lab):
     lab.create(OWN, "")
     output = lab.run(0)

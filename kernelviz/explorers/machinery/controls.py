@@ -21,7 +21,7 @@ from kernelviz.inputs import InputError, as_choice, as_count
 Limit = float | Callable[[Any], float]
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
-MOST_STOPS = 1000  # of a handle; a slider with more is not fetched ahead
+MOST_STOPS = 1000  # that a browser is told of; a control with more is thinned
 
 
 def tidy(value: Any) -> Any:

@@ -44,7 +44,7 @@ class Screen(anywidget.AnyWidget):
         controls = view.explorer.controls
         self._dragged = [n for n, c in controls.items() if isinstance(c, Slider | Steps | Point)]
         self._trusted = view.explorer.drawing.build.__module__.startswith("kernelviz.")
-        self._afresh = False
+        self._afresh = self._moving = False
         self._stops: dict[str, list[float]] = {}
         self._scenes: OrderedDict[str, Scene] = OrderedDict()
         self._packer, self._sent, self._serial, self._epoch = Packer(), 0, -1, 0
@@ -71,7 +71,8 @@ class Screen(anywidget.AnyWidget):
                 self._show(self._position(moved not in self._dragged), self._explorer.values)
                 return
             scene = self._scenes.get(self._key())
-            self._say(self._position(False) | {"check": scene is None or not self._trusted})
+            elsewhere = moved not in self._view.widgets and not self._moving  # in another output
+            self._say(self._position(elsewhere) | {"check": scene is None or not self._trusted})
             self._keep(scene)
 
     def report(self, error: Exception) -> None:
@@ -97,8 +98,7 @@ class Screen(anywidget.AnyWidget):
                     values = explorer.resolve(explorer.wanted | at)
                     self._show({"ask": number}, values, quiet=bool(asked.get("ahead")))
                 case {"move": dict(moves)}:
-                    for name, value in moves.items():
-                        self._view.act(explorer.move, name, self._value(name, value))
+                    self._move(moves)
                 case {"toggle": str(name), "index": int(index)}:
                     picked = cast(Picks, explorer.controls[name]).toggled(
                         explorer.values[name], index
@@ -111,6 +111,14 @@ class Screen(anywidget.AnyWidget):
                 case {"hello": int(serial)} if serial != self._serial:
                     self._sent = KEPT_BYTES
                     self._show(self._position(True), explorer.values)
+
+    def _move(self, moves: dict[str, object]) -> None:
+        self._moving = True
+        try:
+            for name, value in moves.items():
+                self._view.act(self._explorer.move, name, self._value(name, value))
+        finally:
+            self._moving = False
 
     def _value(self, name: str, sent: Any) -> object:
         """JSON has no tuples, and writes 2.0 as 2."""
