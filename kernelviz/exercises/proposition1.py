@@ -1,10 +1,10 @@
-"""Checks for lesson 01: the prices γ, the features, and the noise of an average of waves."""
+"""Checks for lesson 01: the prices γ, the features, their noise, and a wave's infinite norm."""
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, require
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.kernels import Gaussian
 
@@ -71,26 +71,6 @@ def features(rng: Generator) -> Case:
 
 @exercise(
     mistakes={
-        "This divides by γ, which makes the penalty Σ γ²w². The weights get squared: use √γ.": (
-            lambda Z, gamma: Z / gamma
-        ),
-        "This makes dear waves cheap. A larger feature needs a smaller weight: divide.": (
-            lambda Z, gamma: Z * gamma**0.5
-        ),
-        "These are the features as they were, and the prices are lost.": lambda Z, gamma: Z,
-    },
-    view=_products,
-    shape=lambda Z, gamma: (len(Z), None),
-)
-def discounted(rng: Generator) -> Case:
-    """Any features whose kernel is Z diag(γ)⁻¹ Zᵀ."""
-    N, m = rng.integers([5, 2], [12, 6])
-    Z, gamma = rng.normal(size=(N, 2 * m)), np.tile(rng.uniform(1, 9, m), 2)
-    return {"Z": Z, "gamma": gamma}, Z @ np.linalg.solve(np.diag(gamma), Z.T)
-
-
-@exercise(
-    mistakes={
         "This is the variance. Take its square root.": lambda k, m: (1 - k**2) ** 2 / (2 * m),
         "This divides by m. It is the variance that falls like 1/m.": (
             lambda k, m: (1 - k**2) / (2**0.5 * m)
@@ -113,3 +93,50 @@ def noise(rng: Generator) -> Case:
     cosines = np.cos(u * distance)
     k = np.average(cosines, weights=weights)
     return {"k": k, "m": m}, (np.average((cosines - k) ** 2, weights=weights) / m) ** 0.5
+
+
+@challenge(
+    mistakes={
+        "costs only": lambda u, n: np.arange(n) / 2,
+        "short of": lambda u, n: np.full(n, 0.0),
+        "shape": lambda u, n: 4 * np.pi / u * np.arange(2 * n),
+        "within a million": lambda u, n: 1e200 * np.arange(n),
+    }
+)
+def dear_copy(rng: Generator) -> Puzzle:
+    """n points at which every copy of cos ux has a squared norm of at least 0.9 n."""
+    u, n = rng.uniform(0.5, 1.5), int(rng.integers(20, 80))
+
+    def judge(answer: object) -> str:
+        x = array(answer, "The points", (n,))
+        require(abs(x).max() <= 1e6, "Keep the points within a million of 0.")
+        v, K = np.cos(u * x), Gaussian(sigma=1.0)(x, x)
+        cost = v @ np.linalg.solve(K + 1e-9 * np.eye(n), v)  # from below, and points may repeat
+        require(
+            cost >= 0.9 * n,
+            f"The cheapest copy costs only {cost:.3g}, short of {0.9 * n:.3g}. A point adds little "
+            "if its neighbours' bumps reach it, or if the wave is low there.",
+        )
+        return f"At these {n} points, every copy of the wave costs at least {cost:.3g}."
+
+    return {"u": u, "n": n}, judge
+
+
+@exercise(
+    mistakes={
+        "This divides by γ, which makes the penalty Σ γ²w². The weights get squared: use √γ.": (
+            lambda Z, gamma: Z / gamma
+        ),
+        "This makes dear waves cheap. A larger feature needs a smaller weight: divide.": (
+            lambda Z, gamma: Z * gamma**0.5
+        ),
+        "These are the features as they were, and the prices are lost.": lambda Z, gamma: Z,
+    },
+    view=_products,
+    shape=lambda Z, gamma: (len(Z), None),
+)
+def discounted(rng: Generator) -> Case:
+    """Any features whose kernel is Z diag(γ)⁻¹ Zᵀ."""
+    N, m = rng.integers([5, 2], [12, 6])
+    Z, gamma = rng.normal(size=(N, 2 * m)), np.tile(rng.uniform(1, 9, m), 2)
+    return {"Z": Z, "gamma": gamma}, Z @ np.linalg.solve(np.diag(gamma), Z.T)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.linalg import eigh, lstsq, norm
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, indices, require
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.kernels import Gaussian
 from kernelviz.numerics.approximation.nystrom import Nystrom
@@ -15,25 +15,6 @@ def _approximation(rng: Generator) -> Nystrom:
     sample = Sample(rng.normal(size=(rng.integers(8, 13), 3)), Gaussian(sigma=1.5))
     m = int(rng.integers(4, 8))
     return sample.nystrom(m, int(rng.integers(1, m)), rng)
-
-
-@exercise(
-    mistakes={
-        "This is the squared distance. Take its root.": lambda w, v: norm(w - v) ** 2,
-        "This compares the two lengths. Subtract the weights first.": (
-            lambda w, v: abs(norm(w) - norm(v))
-        ),
-        "This adds up the differences' sizes. In an orthonormal basis, use Pythagoras.": (
-            lambda w, v: norm(w - v, 1)
-        ),
-    }
-)
-def distance(rng: Generator) -> Case:
-    """‖f − g‖, measured through K̂."""
-    approx = _approximation(rng)
-    w, v = rng.normal(size=(2, approx.r))
-    c = approx.weights @ (w - v)
-    return {"w": w, "v": v}, (c @ approx.K_hat @ c) ** 0.5
 
 
 def _scaled(K_b: Array, K_hat: Array, kept: slice, power: float = -0.5) -> Array:
@@ -63,6 +44,59 @@ def features(rng: Generator) -> Case:
     """Any Z with ZZᵀ = K̂_r."""
     approx = _approximation(rng)
     return {"K_b": approx.K_b, "K_hat": approx.K_hat, "r": approx.r}, approx.K_hat_r
+
+
+@challenge(
+    mistakes={
+        "cosine of only": lambda cosine: ([0, 1], [0, 1]),
+        "so close together": lambda cosine: ([0, 0, 1], [0, 1]),
+        "so far apart": lambda cosine: ([0, 0, 50], [0, 2]),
+        "exactly two": lambda cosine: ([0, 1, 2], [0, 1, 2]),
+    }
+)
+def parallel(rng: Generator) -> Puzzle:
+    """Data on which the two orthonormal φ̂ⱼ have nearly parallel columns of values."""
+    cosine = rng.uniform(0.9, 0.99)
+
+    def judge(points: object, landmarks: object) -> str:
+        x = array(points, "The points", (None,))
+        rows = indices(landmarks, "The landmarks", len(x))
+        require(len(rows) == 2, "Choose exactly two landmarks.")
+        K_b = Gaussian(sigma=1.0)(x, x[rows])
+        overlap = K_b[rows[0], 1]
+        require(overlap < 1 - 1e-9, "The landmarks are so close together that φ̂₂ is lost.")
+        require(
+            overlap > 1e-9,
+            "The landmarks are so far apart that the eigenvalues of K̂ tie, and any axes would do. "
+            "Keep them within 6 of each other.",
+        )
+        first, second = _scaled(K_b, K_b[rows], np.s_[:]).T
+        found = abs(first @ second) / (norm(first) * norm(second))
+        require(
+            found >= cosine, f"The columns have a cosine of only {found:.3f}, not {cosine:.3f}."
+        )
+        return f"The functions are perpendicular, and their columns have the cosine {found:.3f}."
+
+    return {"cosine": cosine}, judge
+
+
+@exercise(
+    mistakes={
+        "This is the squared distance. Take its root.": lambda w, v: norm(w - v) ** 2,
+        "This compares the two lengths. Subtract the weights first.": (
+            lambda w, v: abs(norm(w) - norm(v))
+        ),
+        "This adds up the differences' sizes. In an orthonormal basis, use Pythagoras.": (
+            lambda w, v: norm(w - v, 1)
+        ),
+    }
+)
+def distance(rng: Generator) -> Case:
+    """‖f − g‖, measured through K̂."""
+    approx = _approximation(rng)
+    w, v = rng.normal(size=(2, approx.r))
+    c = approx.weights @ (w - v)
+    return {"w": w, "v": v}, (c @ approx.K_hat @ c) ** 0.5
 
 
 @exercise(

@@ -1,15 +1,24 @@
 """One regression problem on a line, solved among functions and as a linear problem."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 
-from kernelviz.figures import style
+from kernelviz.figures import State, style
 from kernelviz.figures.pieces import Curve, Readout
 from kernelviz.figures.style import Role, thick
+from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.learning.machine import Machine
 
 MARKED = np.s_[3::7]  # the points of the grid at which the linear route is drawn
+
+
+class Routes(State):
+    sample: Sample
+    y: Array
+    machines: tuple[Machine, Machine]  # the best function, and the linear problem's
+    grid: Array
+    fits: tuple[Array, Array]  # their values on the grid
 
 
 class TwoRoutes:
@@ -24,7 +33,7 @@ class TwoRoutes:
         (self._linear,) = ax.plot([], [], **role.dots, mec=style.INK, mew=0.4, label=linear)
         self._title = Readout.title(ax)
 
-    def show(self, state: Any) -> str:
+    def show(self, state: Routes) -> str:
         """Show the state's two machines, and return their objectives in words."""
         self._data.set_data(state.sample.X[:, 0], state.y)
         self._function.show(state.grid, state.fits[0])
