@@ -147,7 +147,7 @@ def waves(figure: Figure) -> Update[Waves]:
     return update
 
 
-@drawing(height=400)
+@drawing(height=365)
 def fits(figure: Figure) -> Update[Fits]:
     """The fit by both routes and with no γ; the size of each wave in it; the kernel in use."""
     grid = figure.add_gridspec(2, 2, width_ratios=(1.45, 1))

@@ -69,7 +69,7 @@ def _landmarks(ax: Axes) -> Line2D:
     return ax.plot([], [], "^", color=style.INK, mfc="w", ms=thick(5.5), label="landmarks")[0]
 
 
-@drawing(height=380)
+@drawing(height=365)
 def features(figure: Figure) -> Update[Features]:
     """The first Nyström features and the first Fourier features, over the same data."""
     left, right = figure.subplots(1, 2)
@@ -92,14 +92,14 @@ def features(figure: Figure) -> Update[Features]:
     return update
 
 
-@drawing(height=400)
+@drawing(height=360)
 def fits(figure: Figure) -> Update[Fits]:
     """The fit by both routes, and the inner products of the bumps and of the features."""
     grid = figure.add_gridspec(2, 2, width_ratios=(2.5, 1))
     left, top, bottom = (figure.add_subplot(grid[at]) for at in (np.s_[:, 0], (0, 1), (1, 1)))
     routes = TwoRoutes(left, style.NYSTROM, REACH, "linear problem")
     landmarks = _landmarks(left)
-    legend(left, below=0.17, columns=4)
+    legend(left, below=0.2, columns=4)
     bumps = Heatmap(top, "Inner products: bumps", Normalize(0, 2)).colorbar([0, 1, 2], "right")
     gram = Heatmap(bottom, "Inner products: features", Normalize(0, 2))
     gram.colorbar([0, 1, 2], "right", ends=True)
@@ -157,7 +157,7 @@ class Rhombus:
         figure.legend(loc="outside lower left", ncols=4)
         plane.set(title="The same, as vectors", xlim=(-0.2, 2.1), ylim=(-1, 1.25), aspect="equal")
         plane.set_axis_off()
-        self._outline = Curve(plane, style.DATA, linestyle=":", lw=thick(1.4))
+        self._outline = Curve(plane, style.DATA, linestyle=":", lw=thick(1.4), zorder=0)
         self._sides = [
             Arrow(plane, f"$b_{s}$", style.MUTED, (-0.06, rise))
             for s, rise in ((1, 0.18), (2, -0.2))
