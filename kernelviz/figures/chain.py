@@ -1,24 +1,37 @@
 """The whole chain in pictures: what each link loses, the measured rates, and the ring."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from kernelviz.figures import style
-from kernelviz.figures.canvas.picture import Update, drawing, still
-from kernelviz.figures.pieces import Bars, Curve, Label, Points, Spectrum, log_axis
+from kernelviz.figures import State, Update, drawing, still, style
+from kernelviz.figures.pieces import (
+    Bars,
+    Curve,
+    FittedPoints,
+    Handle,
+    Label,
+    Points,
+    Readout,
+    Spectrum,
+    legend,
+    log_axis,
+)
 from kernelviz.figures.style import Role, number, thick
+from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.experiments.rates import BothMethods, Rate, floored
+from kernelviz.proofs.ledger.checks import Check
 
 LINKS = {
-    "Sampling": "$h$",
-    "Lemma 3": r"$\|P\|_F$",
-    "Theorems 3, 4": r"$\|K_r{-}\hat K_r\|_2/N$",
-    "Triangle": r"$\|K{-}\hat K_r\|_2/N$",
-    "Lemma 1": "objective gap",
-    "All, from h on": "objective gap",
+    "Sampling": "sampling error",
+    "Lemma 3": "tilt",
+    "Theorems 3, 4": "subspace error",
+    "Triangle": "matrix error",
+    "Lemma 1": "cost in training",
+    "All, from h on": "cost in training",
 }
 LOWEST, HIGHEST = 1e-6, 1e3
 SUBSPACE = Role(style.GAP.color, (0, (2, 1.2)), "s")
@@ -29,22 +42,50 @@ ERRORS = {
 }
 
 
+class Links(State):
+    m: int
+    r: int
+    gap: float
+    lam: float
+    approx: Nystrom
+    y: Array
+    unmoved: Array  # the points, before the first cluster was dragged
+    centre: Array  # of that cluster, then
+    checks: list[Check]
+    sides: list[tuple[float | None, float | None]]
+    factors: list[float | None]
+
+
+class Rates(State):
+    """Each dictionary has an entry for "fixed" data, and one for "tightened"."""
+
+    r: int
+    gap: float
+    ms: Array
+    trials: dict[str, list[BothMethods]]
+    tails: dict[str, list[float]]
+    measured: dict[str, dict[str, Rate]] | None = None
+
+
 @drawing(height=370)
-def links(figure: Figure) -> Update:
-    """A row for each link: a bar from the measured side to its bound, the factor, the verdict."""
-    names, ax, results = figure.subplots(1, 3, sharey=True, width_ratios=(1.2, 1.95, 1.15))
+def links(figure: Figure) -> Update[Links]:
+    """The data, and for each link a bar from the measured side to its bound, with the verdict."""
+    data, names, ax, results = figure.subplots(1, 4, width_ratios=(1.1, 0.85, 1.45, 1.45))
+    points, title = FittedPoints(data), Readout.title(data, centred=True)
+    cluster = Handle(data, "shift", "Drag the first cluster")
+    legend(data, columns=1)
     rows = np.arange(len(LINKS)) + 0.3 * (np.arange(len(LINKS)) == len(LINKS) - 1)
     ax.set(ylim=(rows[-1] + 0.6, -0.6), yticks=[])
     log_axis(ax, "x", LOWEST, HIGHEST)
-    ax.set_xticks([LOWEST, 1e-4, 1e-2, 1, HIGHEST], ["≤10⁻⁶", "10⁻⁴", "0.01", "1", "≥1000"])
+    ax.set_xticks([LOWEST, 1e-3, 1, HIGHEST], ["≤10⁻⁶", "0.001", "1", "≥1000"])
     ax.spines["left"].set_visible(False)
     ax.grid(axis="x")
-    _columns(names, {0: "link", 0.54: "quantity"}, rows)
-    _columns(results, {0: "loses", 0.48: "verdict"}, rows)
+    _columns(names, {0: "link"}, rows)
+    _columns(results, {0: "loses", 0.45: "verdict"}, rows)
     ax.axhline(rows[-1] - 0.65, color=style.MUTED, lw=thick(0.6))
     for row, (name, quantity) in zip(rows, LINKS.items(), strict=True):
-        names.text(0, row, name, va="center", in_layout=False)
-        names.text(0.54, row, quantity, va="center", in_layout=False)
+        names.text(0, row - 0.05, name, in_layout=False)
+        names.text(0, row + 0.3, quantity, size="small", color=style.MUTED, in_layout=False)
     (spans,) = ax.plot([], [], color=style.DATA.color, lw=thick(4), solid_capstyle="butt")
     (measured,) = ax.plot([], [], **style.NYSTROM.dots, ms=thick(7), label="measured")
     (bounds,) = ax.plot([], [], **style.BOUND.dots, ms=thick(10), mfc="none", mew=thick(1.6))
@@ -53,9 +94,12 @@ def links(figure: Figure) -> Update:
         loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0, fontsize="medium"
     )
     factors = [Label(results, 0, row, va="center", weight="bold") for row in rows]
-    verdicts = [Label(results, 0.48, row, va="center") for row in rows]
+    verdicts = [Label(results, 0.45, row, va="center") for row in rows]
 
-    def update(state: Any) -> str:
+    def update(state: Links) -> str:
+        points.show(state.approx.sample.X, state.approx.points, around=state.unmoved)
+        cluster.show(at=lambda x, y: points.placed(state.centre + (x, y)))
+        title.show(f"gap Δ = {number(state.gap, 2)}")
         lhs, rhs = np.array(state.sides, dtype=float).clip(1.3 * LOWEST, HIGHEST / 1.3).T
         spans.set_data(np.column_stack([lhs, rhs, lhs * np.nan]).ravel(), rows.repeat(3))
         measured.set_data(lhs, rows)
@@ -74,7 +118,7 @@ def links(figure: Figure) -> Update:
 
 
 def _columns(ax: Axes, headings: Mapping[float, str], rows: np.ndarray) -> None:
-    ax.set_xlim(0, 1)
+    ax.set(xlim=(0, 1), ylim=(rows[-1] + 0.6, -0.6))
     ax.set_axis_off()
     ax.axhline(rows[-1] - 0.65, color=style.MUTED, lw=thick(0.6))
     for x, heading in headings.items():
@@ -102,7 +146,7 @@ class _RatePanel:
         self._note = Label(ax, 57, 0.3, ha="center", color=style.MUTED)
         ax.text(370, 0.6, "slope", size="small", color=style.MUTED)
 
-    def show(self, ms: np.ndarray, tails: Sequence[float], rates: Mapping[str, Any] | None) -> str:
+    def show(self, ms: np.ndarray, tails: Sequence[float], rates: Mapping[str, Rate] | None) -> str:
         self._floor.show(ms, tails)
         self._note.show("" if rates else "Predict, then press Measure")
         if not rates:
@@ -122,7 +166,7 @@ class _RatePanel:
         )
 
 
-def _slope(rate: Any) -> str:
+def _slope(rate: Rate) -> str:
     return f"{rate.slope:z.2f}".replace("-", "−")
 
 
@@ -135,8 +179,8 @@ def _apart(heights: Mapping[str, float], ratio: float = 2.4) -> dict[str, float]
     return placed
 
 
-@drawing(height=390)
-def rates(figure: Figure) -> Update:
+@drawing(height=368)
+def rates(figure: Figure) -> Update[Rates]:
     """Medians and bands against m, on fixed data and on clusters that tighten."""
     left, right = figure.subplots(1, 2, sharey=True)
     panels = {
@@ -146,9 +190,9 @@ def rates(figure: Figure) -> Update:
     left.set_ylabel(r"error$\,/\,N$")
     figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=4)
 
-    def update(state: Any) -> str:
+    def update(state: Rates) -> str:
         fixed, tight = (
-            panel.show(state.ms, state.tails[name], state.measured and state.measured[name])
+            panel.show(state.ms, state.tails[name], (state.measured or {}).get(name))
             for name, panel in panels.items()
         )
         return (
@@ -160,17 +204,17 @@ def rates(figure: Figure) -> Update:
 
 
 @still(height=270)
-def ring(figure: Figure, approx: Any) -> str:
+def ring(figure: Figure, approx: Nystrom) -> str:
     """Points on a ring, their tied eigenvalues, and Nyström's error beside the floor."""
     left, middle, right = figure.subplots(1, 3, width_ratios=(0.75, 1.15, 1.1))
     sample, r = approx.sample, approx.r
     reach = 1.15 * abs(sample.X).max()
     Points(left, (-reach, reach), (-reach, reach), "The data").show(sample.X, approx.points)
-    values = sample.eigenvalues(r + 5) / sample.n
+    values, floor, error = floored(approx, beyond=5)
     Spectrum(middle, len(values), 1.1 * values[0], "Its spectrum").show(values, r)
     middle.set(xlabel="$i$", ylabel=r"$\lambda_i\,/\,N$")
     middle.legend(loc="upper right")
-    errors = [values[r], approx.error / sample.n]
+    errors = [floor, error]
     rows = [
         (r"floor $\lambda_{r+1}$", style.EXACT),
         (r"$\|K{-}\hat K_r\|_2$", style.NYSTROM),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.linalg.cholesky import pivoted_cholesky
 from kernelviz.numerics.linalg.symmetric import Factored, gram_distance
@@ -69,6 +70,20 @@ class BothMethods:
         approx, Z = self.sample.nystrom(m, self.r, seed), self.sample.fourier(m, seed).Z
         fourier = gram_distance(Factored(self._F), Z, rough=True)
         return np.array([fourier, approx.error, approx.subspace_error]) / self.sample.n
+
+
+class Floored(NamedTuple):
+    """The top of K's spectrum, the floor λ_{r+1} and Nyström's error, each over N."""
+
+    spectrum: Array
+    floor: float
+    error: float
+
+
+def floored(approx: Nystrom, beyond: int) -> Floored:
+    """The error beside its floor, with `beyond` eigenvalues past the rank."""
+    spectrum = approx.sample.eigenvalues(approx.r + beyond) / approx.sample.n
+    return Floored(spectrum, float(spectrum[approx.r]), approx.error / approx.sample.n)
 
 
 def tightened(X: Array, clusters: int, factor: float) -> Array:
