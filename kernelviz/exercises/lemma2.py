@@ -4,8 +4,10 @@ import numpy as np
 from numpy.linalg import eigh, inv, norm, qr, svd
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, array, challenge, exercise, number, require
 from kernelviz.inputs import Array
+from kernelviz.numerics.approximation.kernels import Gaussian
+from kernelviz.numerics.approximation.sample import Sample
 
 
 def unit_bumps(rng: Generator, n: int) -> Array:
@@ -93,3 +95,36 @@ def overlaps(rng: Generator) -> Case:
     bumps, r = unit_bumps(rng, int(rng.integers(6, 9))), int(rng.integers(1, 4))
     exact, hat = bumps @ projection(bumps, r), bumps @ projection(bumps[: rng.integers(4, 6)], r)
     return {"K": bumps @ bumps.T, "K_hat_r": hat @ hat.T, "r": r}, exact @ hat.T
+
+
+def _kept(x: float, landmarks: Array) -> float:
+    """The squared length of the shadow of the bump at x, for r = 1."""
+    approx = Sample(landmarks, Gaussian(sigma=1.0)).nystrom(landmarks=range(len(landmarks)), r=1)
+    first, second = approx.eigenvalues
+    require(first - second > 1e-6, "The top two eigenvalues of K̂ tie, so no one shadow is meant.")
+    return float(approx.features([x])[0, 0] ** 2)
+
+
+@challenge(
+    mistakes={
+        "to begin with": lambda x: ([x + 5], x + 5),
+        "still keeps": lambda x: ([x], x + 1),
+        "tie": lambda x: ([x], x + 100),
+        "at most 20": lambda x: ([x] * 21, x),
+    }
+)
+def lost_shadow(rng: Generator) -> Puzzle:
+    """Landmarks that keep nearly all of a bump, and one more with which they lose it."""
+    x = round(rng.uniform(-20, 20), 1)
+
+    def judge(landmarks_given: object, extra_given: object) -> str:
+        landmarks = array(landmarks_given, "The list of landmarks", (None,))
+        extra = number(extra_given, "The extra landmark")
+        require(len(landmarks) <= 20, "Use at most 20 landmarks. A handful is enough.")
+        before = _kept(x, landmarks)
+        require(before > 0.9, f"The shadow's squared length is only {before:.3f} to begin with.")
+        after = _kept(x, np.append(landmarks, extra))
+        require(after < 0.1, f"With the extra landmark the shadow still keeps {after:.3f}.")
+        return f"One more landmark takes the squared length from {before:.3f} to {after:.3f}."
+
+    return {"x": x}, judge

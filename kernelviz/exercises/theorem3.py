@@ -4,7 +4,7 @@ import numpy as np
 from numpy.linalg import eigvals, eigvalsh, norm, qr, svd
 from numpy.random import Generator
 
-from kernelviz.exercises.checking import Case, exercise
+from kernelviz.exercises.checking import Case, Puzzle, challenge, exercise, number, require
 from kernelviz.exercises.lemma2 import projection, unit_bumps
 
 
@@ -81,3 +81,36 @@ def error_from_gram(rng: Generator) -> Case:
     )
     both, moved = np.hstack([U, Z]), projection(bumps, r) - projection(bumps[:5], r)
     return {"G": both.T @ both, "r": r}, norm(bumps @ moved @ bumps.T, 2)
+
+
+@challenge(
+    mistakes={
+        "Equality 1 holds": lambda factor: (1, 0.1, 0.01),
+        "Equality 2 holds": lambda factor: (2, 0.1, 0.01),
+        "a factor of only": lambda factor: (3, 30, 0.6),
+        "1, 2 or 3": lambda factor: (4, 0.1, 0.01),
+        "too small to trust": lambda factor: (3, 180, 0),
+        "width from 0": lambda factor: (3, 1, 1000),
+    }
+)
+def false_equality(rng: Generator) -> Puzzle:
+    """The step at which L_N^½ ΔH L_N^½ wrongly becomes L_N ΔH, and a cloud that shows it."""
+    factor = int(rng.integers(10, 50))
+
+    def judge(which_given: object, angle_given: object, width_given: object) -> str:
+        which, width = number(which_given, "The equality"), number(width_given, "The width")
+        turn = np.radians(number(angle_given, "The angle"))
+        require(which in (1, 2, 3), "Name equality 1, 2 or 3.")
+        require(0 <= width < 1, "Give a width from 0 up to, but not including, 1.")
+        sine, cosine = np.sin(turn), np.cos(turn)
+        require(abs(sine) > 1e-6, "The angle between the lines is 0, or too small to trust.")
+        moved, root = sine * np.array([[sine, -cosine], [-cosine, -sine]]), np.diag([1, width])
+        T, merged = root @ moved @ root, root @ root @ moved
+        chain = norm(T, 2), abs(eigvalsh(T)).max(), abs(eigvals(merged)).max(), norm(merged, 2)
+        left, right = chain[int(which) - 1 : int(which) + 1]
+        ratio = max(left / right, right / left)
+        require(ratio > 1 + 1e-6, f"Equality {which:.0f} holds here: both sides are {left:.3g}.")
+        require(ratio > factor, f"It is false, but by a factor of only {ratio:.3g}, not {factor}.")
+        return f"Equality {which:.0f} would say that {left:.3g} = {right:.3g}."
+
+    return {"factor": factor}, judge

@@ -1,16 +1,16 @@
 """Theorem 3: a matrix and an operator with one norm, and the function that attains it."""
 
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
 
 import numpy as np
+from numpy.linalg import eigvalsh, norm
 
 import kernelviz as kv
-from kernelviz.explorers import lemma2, theorem4
-from kernelviz.explorers.machinery.controls import Choice
-from kernelviz.explorers.machinery.core import Explorer, explorer
+from kernelviz.explorers import Choice, Explorer, Slider, Steps, explorer, lemma2, theorem4
 from kernelviz.figures import theorem3 as figures
 from kernelviz.inputs import Array, frozen
+from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.perturbation import error_operator
 
 WORST = "the worst"
@@ -18,24 +18,103 @@ FUNCTIONS = [WORST, "φ₁", "φ₂", "φ₃", "φ₄", "φ₅", "φ₆"]
 RESOLVED = 24  # this many eigenvalues of the line's K stand clear of rounding
 
 
+@lru_cache(maxsize=2)
+def _sunflower(n: int, width: float) -> Sample:
+    """Points that fill an ellipse, in order round it. For the kernel x·y, L_N = diag(1, width²)."""
+    k = np.arange(n) + 0.5
+    angles = k * 180 * (3 - 5**0.5) % 360
+    disc = (np.sqrt(k) * figures.direction(angles)).T[angles.argsort()]
+    U, _, Vt = np.linalg.svd(disc, full_matrices=False)
+    return Sample(n**0.5 * U @ Vt * [1, width], lambda X, Y: X @ Y.T)
+
+
 @explorer
-def routes() -> Explorer:
+def cloud() -> Explorer[figures.Cloud]:
+    """With the kernel x·y the RKHS is the plane: an N × N error, and the 2 × 2 operator in it."""
+
+    def compute(angle: int, width: float, n: int) -> figures.Cloud:
+        sample, landmark = _sunflower(n, width), figures.direction(angle)
+        approx = Nystrom(sample, None, landmark[None], 1, "given")
+        H, H_hat, root = np.diag([1, 0]), np.outer(landmark, landmark), np.diag([1, width])
+        difference = sample.K_r(1) - approx.K_hat_r
+        return figures.Cloud(
+            angle=angle,
+            width=width,
+            X=sample.X,
+            shadows=(sample.X @ H, sample.X @ H_hat),
+            difference=difference,
+            norm=float(abs(eigvalsh(difference)).max()),
+            unweighted=float(norm(H - H_hat, 2)),
+            weighted=float(norm(root @ (H - H_hat) @ root, 2)),
+            theorem=kv.check("theorem3", approx),
+        )
+
+    controls = {
+        "angle": Slider("angle in degrees", 0, 90, 30),
+        "width": Slider("width", 0, 0.96, 0.6, step=0.02),
+        "n": Steps("N", [10, 20, 40, 80, 160], 40),
+    }
+    presets: dict[str, dict[str, float]] = {
+        "Flat cloud": {"width": 0.0},
+        "Nearly round": {"width": 0.96},
+        "More points": {"n": 160},
+    }
+    return Explorer(figures.cloud, compute, controls, presets)
+
+
+@explorer
+def dictionary() -> Explorer[figures.Dictionary]:
+    """Two points and one landmark: a unit vector u, and the unit function g that plays its part."""
+
+    def compute(angle: int, kappa: float) -> figures.Dictionary:
+        sample = Sample([0, np.sqrt(-2 * np.log(kappa))], kv.Gaussian(sigma=1.0))
+        approx, V = sample.nystrom(landmarks=[0], r=1), sample.eigenvectors(2)
+        signs = np.sign(V[0])  # so that the landmark has positive coordinates
+        matrix = sample.K_r(1) - approx.K_hat_r
+        operator = 2 * np.outer(signs, signs) * error_operator.in_eigenbasis(approx)
+        u = figures.direction(angle)
+        g = u @ V * signs
+        return figures.Dictionary(
+            angle=angle,
+            maps=(matrix, operator),
+            units=(u, g),
+            images=(matrix @ u, operator @ g),
+            stretches=(float(norm(matrix @ u)), float(norm(operator @ g))),
+            V=V * signs,
+        )
+
+    controls = {
+        "angle": Slider("angle of u", -180, 180, 120, step=3),
+        "kappa": Slider("κ(x₁, x₂)", 0.05, 0.95, 0.6, step=0.05),
+    }
+    presets: dict[str, dict[str, float]] = {
+        "First eigenvector": {"angle": 45},
+        "Second eigenvector": {"angle": -45},
+        "Distant points": {"kappa": 0.1},
+    }
+    return Explorer(figures.dictionary, compute, controls, presets)
+
+
+@explorer
+def routes() -> Explorer[figures.Routes]:
     """(K_r − K̂_r)/N and the operator L_N^½ ΔH L_N^½, with the eigenvalues of each."""
 
-    def compute(m: int, r: int, gap: float, seed: int) -> dict[str, Any]:
+    def compute(m: int, r: int, gap: float, seed: int) -> figures.Routes:
         sample = theorem4.clustered(r, gap)
         approx = sample.nystrom(m, r, seed)
-        T, U = error_operator.in_eigenbasis(approx), sample.spectrum.leading(r)
-        return {
-            "approx": approx,
-            "difference": np.hstack([U, approx.Z]) @ np.hstack([U, -approx.Z]).T,  # K_r − K̂_r
-            "T": T,
-            "by_matrix": error_operator.matrix_eigenvalues(approx) / sample.n,
-            "by_operator": error_operator.outermost(np.linalg.eigvalsh(T), r),
-            "theorem": kv.check("theorem3", approx),
-        }
+        T = error_operator.in_eigenbasis(approx)
+        U, Z = sample.spectrum.leading(r), approx.Z
+        return figures.Routes(
+            gap=gap,
+            approx=approx,
+            difference=np.hstack([U, Z]) @ np.hstack([U, -Z]).T,
+            T=T,
+            by_matrix=error_operator.matrix_eigenvalues(approx) / sample.n,
+            by_operator=error_operator.outermost(eigvalsh(T), r),
+            theorem=kv.check("theorem3", approx),
+        )
 
-    presets: dict[str, dict[str, Any]] = {
+    presets: dict[str, dict[str, float]] = {
         "Rank one": {"r": 1},
         "Few landmarks": {"m": 8},
         "Almost no gap": {"gap": 0.01},
@@ -53,10 +132,10 @@ def _bases() -> tuple[Array, Array]:
 
 
 @explorer
-def attaining() -> Explorer:
+def attaining() -> Explorer[figures.Attaining]:
     """A unit vector u through the matrix, and its unit function g through the operator."""
 
-    def compute(m: int, seed: int, r: int, g: str) -> dict[str, Any]:
+    def compute(m: int, seed: int, r: int, g: str) -> figures.Attaining:
         sample, (V, phi) = lemma2.line(), _bases()
         approx, n = sample.nystrom(m, r, seed), sample.n
         T = error_operator.in_eigenbasis(approx)[:RESOLVED, :RESOLVED]
@@ -67,22 +146,23 @@ def attaining() -> Explorer:
         shadow = phi[:, :r] @ damped[:r]
         shadow_hat = approx.features(lemma2.GRID) @ (damped @ approx.A[:RESOLVED])
         image = (sample.K_r(r) - approx.K_hat_r) @ u
-        return {
-            "approx": approx,
-            "grid": lemma2.GRID,
-            "u": u,
-            "curve": phi @ c,
-            "damped": phi @ damped,
-            "shadow": shadow,
-            "shadow_hat": shadow_hat,
-            "moved": shadow - shadow_hat,
-            "image": image / n**0.5,
-            "by_matrix": float(np.linalg.norm(image)) / n,
-            "by_operator": float(np.linalg.norm(T @ c)),
-        }
+        return figures.Attaining(
+            approx=approx,
+            grid=lemma2.GRID,
+            g=g,
+            u=u,
+            curve=phi @ c,
+            damped=phi @ damped,
+            shadow=shadow,
+            shadow_hat=shadow_hat,
+            moved=shadow - shadow_hat,
+            image=image / n**0.5,
+            by_matrix=float(norm(image)) / n,
+            by_operator=float(norm(T @ c)),
+        )
 
     controls = lemma2.dials() | {"g": Choice("g", FUNCTIONS)}
-    presets: dict[str, dict[str, Any]] = {
+    presets: dict[str, dict[str, int | str]] = {
         "Top eigenfunction": {"g": "φ₁"},
         "Many landmarks": {"m": 80},
         "A group missed": {"m": 2},
