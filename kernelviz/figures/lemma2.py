@@ -146,7 +146,7 @@ def columns(figure: Figure) -> Update[Columns]:
     return update
 
 
-@drawing(height=400)
+@drawing(height=365)
 def shadows(figure: Figure) -> Update[Shadows]:
     """The bump at x with both shadows, the φ̂ₖ that make one of them, and the three lengths."""
     grid = figure.add_gridspec(2, 2, width_ratios=(2.9, 1), height_ratios=(1.9, 1))

@@ -129,7 +129,7 @@ def _signed(ax: Axes, title: str) -> Heatmap:
     return Heatmap(ax, title, signed_log(0.01), style.DIVERGING)
 
 
-@drawing(height=390)
+@drawing(height=365)
 def routes(figure: Figure) -> Update[Routes]:
     """The matrix on the left, the operator on the right, and both sets of eigenvalues between."""
     grid = figure.add_gridspec(2, 3, height_ratios=(14, 1), width_ratios=(1, 1.15, 1))
@@ -179,7 +179,7 @@ def routes(figure: Figure) -> Update[Routes]:
     return update
 
 
-@drawing(height=400)
+@drawing(height=365)
 def attaining(figure: Figure) -> Update[Attaining]:
     """u and g; the shadows of L_N^½ g; and their difference, beside what the matrix does to u."""
     (vector, shadows), (function, moved) = figure.subplots(2, 2, sharex=True)
@@ -263,12 +263,11 @@ def dictionary(figure: Figure) -> Update[Dictionary]:
 
     def update(state: Dictionary) -> str:
         function.show(lambda angle: direction(angle) @ state.V)
-        words = [
-            f"The {name} stretches {unit} to {stretch:.4f}"
-            for name, unit, stretch in zip(
-                ("matrix", "operator"), "ug", state.stretches, strict=True
-            )
-        ]
+        by_matrix, by_operator = state.stretches
+        words = (
+            f"The matrix stretches u to {by_matrix:.4f}",
+            f"N times the operator stretches g to {by_operator:.4f}",
+        )
         for k, panel in enumerate(panels):
             panel.show(state.maps[k], state.units[k], state.images[k])
             panel.title.show(words[k])
