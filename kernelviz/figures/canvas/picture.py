@@ -18,6 +18,7 @@ from kernelviz.figures import style
 from kernelviz.figures.canvas import svg
 from kernelviz.figures.canvas.state import S
 from kernelviz.inputs import InputError, as_positive
+from kernelviz.saving import save
 
 Arguments = ParamSpec("Arguments")
 Update = Callable[[S], str]  # shows a state, and returns the alt text
@@ -108,7 +109,7 @@ class Picture:
             raise InputError(f"The folder {str(path.parent)!r} does not exist.")
         if width is None:
             with style.styled():
-                self.figure.savefig(path, dpi=3 * style.DPI)
+                _write(self.figure, path)
             return
         if not INCHES[0] <= as_positive(width, "width") <= INCHES[1]:
             raise InputError(f"width is in inches, from {INCHES[0]} to {INCHES[1]}; got {width}.")
@@ -116,7 +117,7 @@ class Picture:
         with style.styled(scale):
             figure = blank(scale * self.height, width * style.DPI)
             self._draw(figure)
-            figure.savefig(path, dpi=3 * style.DPI)
+            _write(figure, path)
 
     def svg(self) -> str:
         """The picture as a page shows it: sharp at any size, and dark on a dark page."""
@@ -184,3 +185,9 @@ def img_tag(image: str | bytes, alt: str, width: int, height: int) -> str:
         f'style="display:block;height:auto;aspect-ratio:{width}/{height};max-height:85vh;'
         f'object-fit:contain" src="{svg.data_uri(kind, content)}">'
     )
+
+
+def _write(figure: Figure, path: Path) -> None:
+    content = io.BytesIO()
+    figure.savefig(content, format=path.suffix[1:].lower(), dpi=3 * style.DPI)
+    save(path, content.getvalue())
