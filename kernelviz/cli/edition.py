@@ -22,8 +22,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from kernelviz.course.choice import choose
     from kernelviz.course.delivery import deliver, giveaways
+    from kernelviz.course.numbering import choose
 
     folder = args.folder.expanduser()
     changes = deliver(

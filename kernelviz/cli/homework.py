@@ -21,7 +21,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 def run(args: argparse.Namespace) -> int:
     from importlib.util import find_spec
 
-    from kernelviz.course.choice import choose, number_of
+    from kernelviz.course.numbering import choose, number_of
     from kernelviz.inputs import InputError
 
     if find_spec("nbgrader") is None:

@@ -16,7 +16,7 @@ import nbformat
 from kernelviz import course
 from kernelviz.course import edition
 from kernelviz.course.cells import Notebook, tagged
-from kernelviz.course.choice import number_of
+from kernelviz.course.numbering import number_of
 from kernelviz.inputs import InputError
 from kernelviz.saving import save
 

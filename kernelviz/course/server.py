@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from typing import Any
 
-from kernelviz.course import saving
+from kernelviz.course import stills
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -14,7 +14,7 @@ THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 def keep_pictures(model: dict[str, Any], **_: Any) -> None:
     """Before a save, turn each explorer into the picture that it shows."""
     if model["type"] == "notebook":
-        saving.settle(model["content"])
+        stills.settle(model["content"])
 
 
 def share_the_cores() -> None:
@@ -33,6 +33,6 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(keep_pictures)
-    os.environ[saving.FOLDER] = tempfile.mkdtemp(prefix="kernelviz-")
-    atexit.register(shutil.rmtree, os.environ[saving.FOLDER], ignore_errors=True)
+    os.environ[stills.FOLDER] = tempfile.mkdtemp(prefix="kernelviz-")
+    atexit.register(shutil.rmtree, os.environ[stills.FOLDER], ignore_errors=True)
     share_the_cores()

@@ -21,9 +21,9 @@ c.CourseDirectory.course_id = "{}"
 """
 SETTINGS = """
 # For kernelviz's notebooks only: a lost cell or a dead kernel costs no other answer its marks.
-import kernelviz.homework.steps
+import kernelviz.homework.preprocessors
 
-kernelviz.homework.steps.configure(get_config())
+kernelviz.homework.preprocessors.configure(get_config())
 """
 
 
@@ -96,5 +96,5 @@ def _configure(folder: Path) -> None:
     path = folder / CONFIG
     course_id = re.sub(r"[^\w-]", "_", folder.resolve().name)
     text = path.read_bytes() if path.exists() else NEW_COURSE.format(course_id).encode()
-    if b"kernelviz.homework.steps" not in text:
+    if b"kernelviz.homework.preprocessors" not in text:
         save(path, text + SETTINGS.encode())

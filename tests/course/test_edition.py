@@ -14,8 +14,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from kernelviz import cli, course
 from kernelviz.course import cells
-from kernelviz.course.choice import choose, number_of
 from kernelviz.course.edition import make_student_edition
+from kernelviz.course.numbering import choose, number_of
 from kernelviz.inputs import InputError
 
 OLD = json.loads((Path(__file__).parent / "folders-0.1.0.json").read_bytes())

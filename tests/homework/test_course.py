@@ -13,7 +13,7 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from benchmarks import homework as real
 from kernelviz.cli import main
-from kernelviz.homework import catalogue, notebook, steps, student
+from kernelviz.homework import catalogue, notebook, preprocessors, student
 
 MANUAL = (Path(__file__).parents[2] / "docs/grading.md").read_text("utf-8")
 MINE = re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -130,9 +130,9 @@ def test_an_existing_course_keeps_its_settings(tmp_path):
     assert (tmp_path / "masters/week3/week3.ipynb").exists()
     assert (tmp_path / "nbgrader_config.py").read_text().startswith(hers + "\n")
     settings = PyFileConfigLoader("nbgrader_config.py", str(tmp_path)).load_config().Autograde
-    assert settings.autograde_preprocessors == [steps.ExecuteAll, LimitOutput]
+    assert settings.autograde_preprocessors == [preprocessors.ExecuteAll, LimitOutput]
     usual = Autograde.sanitize_preprocessors.default()
-    assert settings.sanitize_preprocessors == [steps.RestoreCells, *usual, ClearOutput]
+    assert settings.sanitize_preprocessors == [preprocessors.RestoreCells, *usual, ClearOutput]
 
 
 @pytest.mark.parametrize(
@@ -193,5 +193,5 @@ def test_a_renamed_or_broken_file_stops_nobody_and_the_folder_can_give_the_id(tm
 def test_another_assignments_notebook_runs_as_nbgrader_would_run_it(tmp_path):
     code = "import sys; print('hm', file=sys.stderr)"
     nb = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
-    ran, _ = steps.ExecuteAll().preprocess(nb, {"metadata": {"path": str(tmp_path)}})
+    ran, _ = preprocessors.ExecuteAll().preprocess(nb, {"metadata": {"path": str(tmp_path)}})
     assert ran.cells[0].outputs[0].name == "stderr"

@@ -133,7 +133,7 @@ def _parse(
     elif suffix in (".libsvm", ".svm", ".svmlight") or _LIBSVM.search(start):
         sheet = formats.libsvm(text)
     else:
-        from kernelviz.data.files.table import table
+        from kernelviz.data.files.delimited import table
 
         sheet = table(text, header, sep, decimal)
     if not codecs.lookup(encoding).name.startswith("utf-8"):

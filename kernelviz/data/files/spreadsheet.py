@@ -10,9 +10,9 @@ import pandas as pd
 from python_calamine import CalamineError
 
 from kernelviz.data.dataset import Note
+from kernelviz.data.files.delimited import table
 from kernelviz.data.files.numerals import decimal_mark, looks_numeric
 from kernelviz.data.files.sheet import Sheet
-from kernelviz.data.files.table import table
 from kernelviz.inputs import InputError, require_bytes, require_room
 from kernelviz.words import listed, quoted
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, cast
 import anywidget
 import traitlets
 
-from kernelviz.course import saving
+from kernelviz.course import stills
 from kernelviz.explorers.machinery.controls import Picks, Point, Slider, Steps, tidy
 from kernelviz.explorers.machinery.scene import Json, Packer, Scene, on_page, touchables
 from kernelviz.explorers.machinery.widgets import browser_file
@@ -86,7 +86,7 @@ class Screen(anywidget.AnyWidget):
     def forget(self) -> None:
         """Free the scenes."""
         self._scenes.clear()
-        saving.remember(self._view.box.model_id, None)
+        stills.remember(self._view.box.model_id, None)
 
     def answer(self, asked: dict[str, Any]) -> None:
         """Act on a message from the browser."""
@@ -201,8 +201,8 @@ class Screen(anywidget.AnyWidget):
         """Leave the picture where a save will find it."""
         if scene and not scene.error and scene is not self._saved:
             self._saved = scene
-            still = saving.Still(scene.svg(), scene.alt, self._view.about())
-            saving.remember(self._view.box.model_id, None if scene == self._first else still)
+            still = stills.Still(scene.svg(), scene.alt, self._view.about())
+            stills.remember(self._view.box.model_id, None if scene == self._first else still)
 
     def _say(self, message: Json, scene: Scene | None = None) -> None:
         self.send(None, [self._encoded(message, scene)])

@@ -1,4 +1,4 @@
-"""A choice of lessons, as the option `--lessons` gives it."""
+"""Lessons by their numbers, as the option `--lessons` gives them."""
 
 import re
 from pathlib import Path

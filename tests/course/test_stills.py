@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import kernelviz as kv
-from kernelviz.course import saving, server
+from kernelviz.course import server, stills
 
 
 def saved(nb):
@@ -21,7 +21,7 @@ def saved(nb):
 
 @pytest.fixture
 def explorer(monkeypatch, tmp_path):
-    monkeypatch.setenv(saving.FOLDER, str(tmp_path))
+    monkeypatch.setenv(stills.FOLDER, str(tmp_path))
     made = kv.explorers.theorem4.plane()
     yield made
     made.views[0].close()
@@ -40,11 +40,11 @@ def test_only_an_explorers_view_and_state_go(explorer):
     state = ipywidgets.embed.dependency_state([own, explorer.views[0].box], drop_defaults=False)
     del state[explorer.views[0].screen.model_id]["buffers"]
     state = json.loads(json.dumps(state))
-    nb.metadata.widgets = {saving.WIDGET_STATE: {"state": state}}
+    nb.metadata.widgets = {stills.WIDGET_STATE: {"state": state}}
     after = saved(nb)
     ours, theirs = after.cells[0].outputs
-    assert saving.WIDGET_VIEW not in ours.data and theirs == nb.cells[0].outputs[1]
-    left = after.metadata.widgets[saving.WIDGET_STATE]["state"]
+    assert stills.WIDGET_VIEW not in ours.data and theirs == nb.cells[0].outputs[1]
+    left = after.metadata.widgets[stills.WIDGET_STATE]["state"]
     assert left == {id: state[id] for id in (own.model_id, own.layout.model_id)}
 
 
