@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelviz.counterexamples.judges import PointsJudge
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.counterexamples.loop.balance import Balance
 from kernelviz.counterexamples.loop.hunt import Hunt
 from kernelviz.counterexamples.precision.exact import DIGITS
@@ -35,7 +35,7 @@ class Found(Searched):
     loss: Loss | None = None
     lam: float | None = None
 
-    def __init__(self, hunt: Hunt[Points]) -> None:
+    def __init__(self, hunt: Hunt[Sites]) -> None:
         super().__init__(hunt)
         assert isinstance(hunt.judge, PointsJudge)
         self._judge, self._case = hunt.judge, hunt.result.case if hunt.result else None

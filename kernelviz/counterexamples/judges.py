@@ -14,7 +14,7 @@ from kernelviz.counterexamples.kernel_data.families import (
     draw_labelled,
     draw_points,
 )
-from kernelviz.counterexamples.kernel_data.points import Arguments, Points
+from kernelviz.counterexamples.kernel_data.points import Arguments, Sites
 from kernelviz.counterexamples.loop.balance import Balance
 from kernelviz.counterexamples.loop.case import ConjectureError, Judge
 from kernelviz.counterexamples.precision.certified import RecomputedLearning
@@ -27,7 +27,7 @@ from kernelviz.proofs.ledger.verification import check
 from kernelviz.proofs.subjects.learning import Learning
 from kernelviz.proofs.subjects.routing import SUBJECTS
 
-Family = Callable[[np.random.Generator, int], Points]
+Family = Callable[[np.random.Generator, int], Sites]
 #: A function that returns (lhs, rhs), or None where its claim does not apply.
 Conjecture = Callable[..., tuple[float | np.floating | None, float | np.floating | None] | None]
 
@@ -39,15 +39,15 @@ FAMILIES: dict[str | None, Family] = {
 UNNAMED = "your conjecture"
 
 
-class PointsJudge(Judge[Points]):
+class PointsJudge(Judge[Sites]):
     """`family` gives the kind of case that the claim is about."""
 
     family: Family
 
-    def draw(self, rng: np.random.Generator, limit: int) -> Points:
+    def draw(self, rng: np.random.Generator, limit: int) -> Sites:
         return self.family(rng, limit)
 
-    def weigh(self, case: Points) -> Balance | None:
+    def weigh(self, case: Sites) -> Balance | None:
         try:
             arguments = case.arguments()
         except InputError:
@@ -55,7 +55,7 @@ class PointsJudge(Judge[Points]):
         return self._weigh(arguments, case)
 
     @abstractmethod
-    def _weigh(self, arguments: Arguments, case: Points) -> Balance | None: ...
+    def _weigh(self, arguments: Arguments, case: Sites) -> Balance | None: ...
 
     @abstractmethod
     def call(self, names: str) -> str:
@@ -72,10 +72,10 @@ class LedgerJudge(PointsJudge):
         self.family = FAMILIES[SUBJECTS[self.claim.on].cases]
         self.conditional = bool(self.claim.given)
 
-    def _weigh(self, arguments: Arguments, case: Points) -> Balance | None:
+    def _weigh(self, arguments: Arguments, case: Sites) -> Balance | None:
         return self._read(check(self.name, *arguments.values()))
 
-    def confirm(self, case: Points) -> Balance | None:
+    def confirm(self, case: Sites) -> Balance | None:
         """The same from quantities computed in mpmath."""
         if self.claim.on is Learning:
             return self._read(self.claim.check(RecomputedLearning(**case.recomputed())))
@@ -101,7 +101,7 @@ def unsearchable(claim: claims.Claim) -> str | None:
     return None
 
 
-class FunctionJudge(PointsJudge, WaryJudge[Points]):
+class FunctionJudge(PointsJudge, WaryJudge[Sites]):
     """A function has hypotheses if it ever returns None."""
 
     def __init__(self, function: Conjecture) -> None:
@@ -110,11 +110,11 @@ class FunctionJudge(PointsJudge, WaryJudge[Points]):
         self.name = name if name.isidentifier() else UNNAMED
         self.family = _family_for(function)
 
-    def _weigh(self, arguments: Arguments, case: Points) -> Balance | None:
+    def _weigh(self, arguments: Arguments, case: Sites) -> Balance | None:
         sides = self._compare(arguments, case)
         return sides and sides.balance(self.floor(sides))
 
-    def confirm(self, case: Points) -> Balance | None:
+    def confirm(self, case: Sites) -> Balance | None:
         """From quantities computed in mpmath; and a violation must outlast their shaking."""
 
         def compare(shake: Shake | None = None) -> Comparison | None:
@@ -128,7 +128,7 @@ class FunctionJudge(PointsJudge, WaryJudge[Points]):
         balance = Experiment(sides, compare, self.floor(sides)).balance(strict=True)
         return balance if math.isfinite(balance.error) else None
 
-    def _compare(self, arguments: Arguments, case: Points) -> Comparison | None:
+    def _compare(self, arguments: Arguments, case: Sites) -> Comparison | None:
         try:
             with np.errstate(all="ignore"):
                 sides = self.function(*arguments.values())
@@ -154,7 +154,7 @@ class FunctionJudge(PointsJudge, WaryJudge[Points]):
         return f"# Now call your function on {names}."
 
 
-def _blame(what: str, case: Points) -> ConjectureError:
+def _blame(what: str, case: Sites) -> ConjectureError:
     code = textwrap.indent("\n".join(case.code()), "    ")
     return ConjectureError(
         f"Your function {what}\nThe case was:\n{code}\n"

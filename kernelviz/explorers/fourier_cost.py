@@ -27,11 +27,11 @@ def _costs(seed: int) -> Costs:
 
 
 @explorer
-def draws() -> Explorer[figures.Draws]:
+def draws() -> Explorer[figures.Costed]:
     """One draw's cost strays by 1/√m to either side, and the mean cost falls like 1/m."""
 
-    def compute(m: int, seed: int) -> figures.Draws:
-        return figures.Draws(m=m, x=X, y=Y, found=_costs(seed))
+    def compute(m: int, seed: int) -> figures.Costed:
+        return figures.Costed(m=m, x=X, y=Y, found=_costs(seed))
 
     controls = {"m": Steps("m", MS, 4), "seed": NewDraw("New frequencies")}
     presets = {"Many frequencies": {"m": 64}}
@@ -49,13 +49,13 @@ def _contest(spread: float) -> tuple[Leverage, Imitation]:
 
 
 @explorer
-def verdict() -> Explorer[figures.Verdict]:
+def verdict() -> Explorer[figures.Compared]:
     """Nyström pulls away once its columns outnumber the effective dimension, and not before."""
 
-    def compute(spread: float, lam: float) -> figures.Verdict:
+    def compute(spread: float, lam: float) -> figures.Compared:
         leverage, imitation = _contest(spread)
         nystrom, fourier = imitation.distances(lam)
-        return figures.Verdict(
+        return figures.Compared(
             lam=lam,
             spread=spread,
             spectrum=leverage.sample.eigenvalues(figures.SHOWN) / TRAINED,

@@ -87,14 +87,14 @@ def _against_m(sample: Sample, seed: int) -> tuple[Array, Array]:
 
 
 @explorer
-def blocks() -> Explorer[figures.Blocks]:
+def blocks() -> Explorer[figures.Perturbed]:
     """The blocks of E, h against m beside its root mean square, and ‖P‖_F under its bound."""
 
-    def compute(m: int, r: int, gap: float, seed: int) -> figures.Blocks:
+    def compute(m: int, r: int, gap: float, seed: int) -> figures.Perturbed:
         sample = clustered(r, gap)
         approx, (distances, typical) = sample.nystrom(m, r, seed), _against_m(sample, seed)
         pair, corner = Quantities(approx).perturbation, approx.E[: figures.SHOWN, : figures.SHOWN]
-        return figures.Blocks(
+        return figures.Perturbed(
             m=m,
             r=r,
             gap=gap,

@@ -16,14 +16,14 @@ FLOOR = 1e-4  # a smaller distance is drawn here
 SHOWN = 128  # eigenvalues
 
 
-class Draws(State):
+class Costed(State):
     m: int
     x: Array
     y: Array
     found: Costs
 
 
-class Verdict(State):
+class Compared(State):
     lam: float
     spread: float
     spectrum: Array  # λᵢ/N
@@ -34,7 +34,7 @@ class Verdict(State):
 
 
 @drawing(height=365)
-def draws(figure: Figure) -> Update[Draws]:
+def draws(figure: Figure) -> Update[Costed]:
     """A few Fourier machines; the cost of every draw; its spread and its mean against m."""
     left, middle, right = figure.subplots(1, 3, width_ratios=(1, 1, 1.25))
     left.set(
@@ -67,7 +67,7 @@ def draws(figure: Figure) -> Update[Draws]:
     (marker,) = right.plot([], [], color=style.MUTED, lw=thick(0.8), ls=":")
     legend(right, 0.24)
 
-    def update(state: Draws) -> str:
+    def update(state: Costed) -> str:
         found, row = state.found, list(state.found.ms).index(state.m)
         labels.set_data(state.x, 1.75 * state.y)
         machines.set_data(*traces(GRID, found.curves[row, :MACHINES].T))
@@ -91,7 +91,7 @@ def draws(figure: Figure) -> Update[Draws]:
 
 
 @drawing(height=360)
-def verdict(figure: Figure) -> Update[Verdict]:
+def verdict(figure: Figure) -> Update[Compared]:
     """The spectrum cut at λ, and how near each method comes to the exact predictions."""
     left, right = figure.subplots(1, 2, width_ratios=(1, 1.15))
     log_axis(left, "y", 3e-5, 1)
@@ -109,7 +109,7 @@ def verdict(figure: Figure) -> Update[Verdict]:
     (upright,) = right.plot([], [], **style.GAP.line, label="effective dimension")
     legend(right, 0.24, 3)
 
-    def update(state: Verdict) -> str:
+    def update(state: Compared) -> str:
         eigenvalues.set_data(np.arange(1, SHOWN + 1), np.maximum(state.spectrum, 1e-6))
         level.set_data([0, SHOWN], [state.lam] * 2)
         upright.set_data([state.dimension] * 2, [0.7 * FLOOR, 3])

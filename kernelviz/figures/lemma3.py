@@ -50,7 +50,7 @@ class Polled(State):
     others: Array  # the angles for random draws of as many landmarks
 
 
-class Blocks(Clustered):
+class Perturbed(Clustered):
     met: bool
     separated: bool
     lemma: Check
@@ -70,14 +70,14 @@ class Mixed(Clustered):
     apart: float  # ‖Θ − Φ‖
 
 
-class Verdicts:
+class Lemma3Bars:
     """The lemma's hypothesis, and ‖P‖ with its bound."""
 
     def __init__(self, first: Axes, second: Axes) -> None:
         self._hypothesis = Condition(first, "Δ", "3h")
         self._lemma = Inequality(second, "Lemma 3", (r"$\|P\|_F$", "$p$"), 1e-3, 100)
 
-    def show(self, state: Polled | Blocks) -> str:
+    def show(self, state: Polled | Perturbed) -> str:
         hypothesis = self._hypothesis.show(
             state.approx.gap, 3 * state.approx.hs_distance, state.met
         )
@@ -132,7 +132,7 @@ def landmarks(figure: Figure) -> Update[Polled]:
     sampled = Curve(lower, style.NYSTROM, r"$\hat\varphi_1$, from the landmarks")
     legend(lower)
     fan = Fan(figure.add_subplot(grid[1]))
-    verdicts = Verdicts(*panels(figure, grid[2], 2, 1, hspace=0.2))
+    verdicts = Lemma3Bars(*panels(figure, grid[2], 2, 1, hspace=0.2))
 
     def update(state: Polled) -> str:
         approx = state.approx
@@ -180,7 +180,7 @@ def difference(figure: Figure, D: np.ndarray, E: np.ndarray, r: int) -> str:
 
 
 @drawing(height=390)
-def blocks(figure: Figure) -> Update[Blocks]:
+def blocks(figure: Figure) -> Update[Perturbed]:
     """E and its blocks, h against m, and the way from Δ > 3h to the bound on P."""
     grid = figure.add_gridspec(1, 3, width_ratios=(1.1, 1.1, 1), wspace=0.03)
     column = grid[0].subgridspec(3, 1, height_ratios=(16, 1, 1), hspace=0)
@@ -198,9 +198,9 @@ def blocks(figure: Figure) -> Update[Blocks]:
     legend(middle, below=0.2)
     Handle(middle, "m", "Add landmarks", at=lambda m: (m, FOOT))
     Handle(middle, "gap", "Drag the gap", at=lambda gap: (1.3, gap / 3))
-    verdicts, separation = Verdicts(right[0], right[2]), Separation(right[1])
+    verdicts, separation = Lemma3Bars(right[0], right[2]), Separation(right[1])
 
-    def update(state: Blocks) -> str:
+    def update(state: Perturbed) -> str:
         pair, counts = state.pair, np.arange(1, MOST + 1)
         E.show(state.corner)
         cut.show(*cross(state.r / SHOWN, state.r / SHOWN))
@@ -219,7 +219,7 @@ def blocks(figure: Figure) -> Update[Blocks]:
     return update
 
 
-class Route:
+class RoutePanel:
     """The points and landmarks, and a route through them that starts at a square."""
 
     def __init__(self, ax: Axes) -> None:
@@ -241,7 +241,7 @@ def eigenfunctions(figure: Figure) -> Update[Mixed]:
     middle = panels(figure, grid[1], 2, 1)
     column = grid[2].subgridspec(3, 1, height_ratios=(11, 1, 1))
     right = figure.add_subplot(column[0])
-    route = Route(left)
+    route = RoutePanel(left)
     legend(left)
     curves, titles = [], [Readout.title(ax) for ax in middle]
     for ax in middle:

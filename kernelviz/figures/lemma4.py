@@ -72,7 +72,7 @@ class Separation:
         return self._condition.show(round(pair.delta, 12), 2 * pair.gamma, separated)
 
 
-class Verdicts:
+class Lemma4Bars:
     """The lemma's hypothesis, and ‖P‖ with its bound."""
 
     def __init__(self, first: Axes, second: Axes) -> None:
@@ -117,7 +117,7 @@ class Arrows:
             label.set_position(tip + self._offset @ tip / max(np.hypot(*tip), 0.05))
 
 
-class Plane:
+class Eigenvectors:
     """The eigenvectors of a 2 × 2 matrix M + E over those of M, and P as a height."""
 
     def __init__(self, ax: Axes) -> None:
@@ -155,7 +155,7 @@ def tilts(figure: Figure, pairs: Sequence[Perturbation]) -> str:
     for ax, pair in zip(axes, pairs, strict=True):
         title = f"Δ = {number(pair.gap)}, γ = {number(pair.gamma)}"
         ax.set_title(title)
-        shown.append(f"{title}: {Plane(ax).show(pair)}.")
+        shown.append(f"{title}: {Eigenvectors(ax).show(pair)}.")
     return "The eigenvectors of M + E, turned from those of M. " + " ".join(shown)
 
 
@@ -207,12 +207,12 @@ def plane(figure: Figure) -> Update[Pushed]:
         figure.add_subplot(columns[1]),
     )
     left, middle = panels(figure, grid[0], 1, 2, width_ratios=(1.3, 1))
-    matrices, vectors, title = Sum(left), Plane(middle), Readout.title(middle, centred=True)
+    matrices, vectors, title = Sum(left), Eigenvectors(middle), Readout.title(middle, centred=True)
     right.set(title="Eigenvalues", xlabel="squeeze $s$", xlim=SQUEEZES[[0, -1]], ylim=(-0.9, 0.9))
     right.set(xticks=[0, 0.5], yticks=[-0.5, 0, 0.5])
     diagonal, values = Curve(right, style.DATA, lw=thick(1)), Curve(right, style.NYSTROM)
     now = Curve(right, style.NYSTROM, markers=True, linestyle="none", ms=thick(6))
-    verdicts = Verdicts(*panels(figure, grid[1], 1, 2))
+    verdicts = Lemma4Bars(*panels(figure, grid[1], 1, 2))
 
     def update(state: Pushed) -> str:
         matrices.show(state.gap, state.squeeze, state.gamma)
@@ -260,7 +260,7 @@ def space(figure: Figure) -> Update[Spatial]:
     arrows = Arrows(left, style.NYSTROM, [f"{name}′" for name in names], 0.1, 0.15)
     captions = Readout(left, 0.5, 0.1, weight="bold"), Readout(left, 0.5, 0.02)
     levels = Levels(middle)
-    verdicts = Verdicts(*panels(figure, grid[2], 2, 1, hspace=0.2))
+    verdicts = Lemma4Bars(*panels(figure, grid[2], 2, 1, hspace=0.2))
 
     def update(state: Spatial) -> str:
         before.show(np.eye(3, state.r))

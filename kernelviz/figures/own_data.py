@@ -193,7 +193,7 @@ def overview(figure: Figure) -> Update[Overview]:
     return update
 
 
-class Errors:
+class ErrorCurves:
     """Each method's error against m, and beside it the m that a target error takes."""
 
     def __init__(self, figure: Figure, low: float) -> None:
@@ -239,7 +239,7 @@ class Errors:
 @drawing(height=360)
 def sizes(figure: Figure) -> Update[Sizing]:
     """Which method, and how large an m, for the error on the slider."""
-    errors = Errors(figure, 0.003)
+    errors = ErrorCurves(figure, 0.003)
     Handle(errors.ax, "error", "the target error", lambda error: (1.0, error))
     return lambda state: errors.show(state.sizes, state.error)
 
@@ -247,4 +247,4 @@ def sizes(figure: Figure) -> Update[Sizing]:
 @still(height=360)
 def measured(figure: Figure, sizes: Sizes) -> str:
     """The result of `kv.measure`, at the error that it aimed for."""
-    return Errors(figure, sizes.target).show(sizes, sizes.target)
+    return ErrorCurves(figure, sizes.target).show(sizes, sizes.target)

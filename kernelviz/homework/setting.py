@@ -15,7 +15,7 @@ from kernelviz.exercises.checking.attempts import Function
 from kernelviz.exercises.checking.challenges import Challenge
 from kernelviz.inputs import InputError
 
-Draw = Callable[[np.random.Generator], Puzzle]
+MakePuzzle = Callable[[np.random.Generator], Puzzle]
 
 TOLERANCE = 1e-4  # relative; the notebook's opening tells the student
 
@@ -63,13 +63,13 @@ class Written:
         self.title, self.task = _split(self.task, self.points)
 
 
-def problem(points: float) -> Callable[[Draw], Problem]:
+def problem(points: float) -> Callable[[MakePuzzle], Problem]:
     """Make a problem of a function `rng -> (the numbers by name, judge)`, as for a `challenge`.
 
     Its docstring is a title and then the task, in Markdown.
     """
 
-    def make(draw: Draw) -> Problem:
+    def make(draw: MakePuzzle) -> Problem:
         title, task = _split(draw.__doc__ or "", points)
         return Problem(draw.__name__, title, task, points, Challenge(draw, {}, trials=1))
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from kernelviz.counterexamples.kernel_data.labelled import Labelled, Populated
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.inputs import Array, Rows
 from kernelviz.numerics.learning.losses import LOSSES
 
@@ -44,14 +44,14 @@ _TRIANGLE = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
 LAYOUTS = (multiplicities, multiplicities, multiplicities, clusters, ring, near_ties)
 
 
-def draw_points(rng: Generator, limit: int) -> Points:
+def draw_points(rng: Generator, limit: int) -> Sites:
     """Data from one of the families, with at most `limit` points; landmarks, σ and r."""
     n = limit if rng.random() < 0.3 else round(2 * (limit / 2) ** rng.random())
     sites, counts = LAYOUTS[rng.integers(len(LAYOUTS))](rng, n)
     picks = _picks(rng, counts)
     r = min(int(rng.geometric(0.45)), int(np.count_nonzero(picks)))
     sigma = 2 ** rng.uniform(-2, 2)
-    return Points(sites * sigma, counts, picks, sigma, r, limit)
+    return Sites(sites * sigma, counts, picks, sigma, r, limit)
 
 
 def draw_labelled(rng: Generator, limit: int) -> Labelled:

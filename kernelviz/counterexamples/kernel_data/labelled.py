@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from kernelviz.counterexamples.kernel_data.points import Arguments, Points
+from kernelviz.counterexamples.kernel_data.points import Arguments, Sites
 from kernelviz.counterexamples.kernel_data.tunable import Range
 from kernelviz.counterexamples.precision.recomputed import recomputed_sample
 from kernelviz.counterexamples.precision.rounding import Shake
@@ -17,7 +17,7 @@ from kernelviz.numerics.learning.population import Draw, Population
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled(Points):
+class Labelled(Sites):
     """Each site has a target; a loss that classifies reads only its sign."""
 
     targets: Array
@@ -25,12 +25,12 @@ class Labelled(Points):
     scale: float
     lam: float
 
-    RANGES: ClassVar = Points.RANGES | {
+    RANGES: ClassVar = Sites.RANGES | {
         "targets": Range(-10, 10),
         "scale": Range(0.1, 10, logarithmic=True),
         "lam": Range(1e-4, 1e3, logarithmic=True),
     }
-    PER_SITE: ClassVar = (*Points.PER_SITE, "targets")
+    PER_SITE: ClassVar = (*Sites.PER_SITE, "targets")
 
     @property
     def _labels(self) -> Array:

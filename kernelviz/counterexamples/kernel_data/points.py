@@ -22,7 +22,7 @@ EASY_SITES = 4  # with more, the optimisers crawl
 
 
 @dataclass(frozen=True, eq=False)
-class Points(Tunable):
+class Sites(Tunable):
     """Row i of `sites` appears `counts[i]` times in the data, and `picks[i]` times as a landmark.
 
     Counts are scaled down to keep N ≤ `limit`, and picks to keep m ≤ N. The kernel is the Gaussian

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from kernelviz.counterexamples.loop.case import Box, Case
+from kernelviz.counterexamples.loop.case import Box, SearchCase
 from kernelviz.inputs import Array
 
 
@@ -34,7 +34,7 @@ class Range(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Tunable(Case):
+class Tunable(SearchCase):
     """`RANGES` names the fields that the optimisers move. The others fix the case's shape."""
 
     RANGES: ClassVar[dict[str, Range]]

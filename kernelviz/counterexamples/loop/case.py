@@ -21,7 +21,7 @@ class Box(NamedTuple):
     scales: np.ndarray
 
 
-class Case(ABC):
+class SearchCase(ABC):
     """One input to a claim. It never changes: each method gives new cases."""
 
     #: An `extent` that is not worth another search.
@@ -86,7 +86,7 @@ class Case(ABC):
         return tuple(self.code())
 
 
-C = TypeVar("C", bound=Case)
+C = TypeVar("C", bound=SearchCase)
 
 
 class ConjectureError(InputError):

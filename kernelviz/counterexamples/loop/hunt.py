@@ -9,7 +9,7 @@ import numpy as np
 
 from kernelviz.counterexamples.loop.balance import HUGE, Balance
 from kernelviz.counterexamples.loop.budget import Budget
-from kernelviz.counterexamples.loop.case import C, Case, ConjectureError, Judge, Trial
+from kernelviz.counterexamples.loop.case import C, ConjectureError, Judge, SearchCase, Trial
 from kernelviz.counterexamples.loop.refining import Climber, gains
 from kernelviz.counterexamples.loop.shrinking import simplest
 from kernelviz.numerics.linalg.blocks import blas
@@ -174,7 +174,7 @@ class Hunt(Generic[C]):
         return next(filter(None, found), None)
 
 
-def _encore(case: Case) -> int:
+def _encore(case: SearchCase) -> int:
     """The trials spent on widening a violation, so that it survives round numbers. A gradient
     takes many, but each is quick."""
     return 1000 if case.smooth else 300

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from kernelviz.counterexamples.kernel_data.points import Points
-from kernelviz.counterexamples.loop.case import Box, Case
+from kernelviz.counterexamples.kernel_data.points import Sites
+from kernelviz.counterexamples.loop.case import Box, SearchCase
 from kernelviz.counterexamples.own.parts import Entries, Scalar
 from kernelviz.counterexamples.own.signature import Inputs, Signature
 from kernelviz.counterexamples.own.spaces import MAX_INTEGER, Arrays, Integer, Part
@@ -20,7 +20,7 @@ BREEDS = 4  # so that one pattern that draws well, and leads nowhere, cannot tak
 
 
 @dataclass(frozen=True, eq=False)
-class Assignment(Case):
+class Assignment(SearchCase):
     """`parts` holds the inputs that give sizes and those that the step asks for; the others are
     plain. Cases of `breed` 0 are drawn from the spaces' own distributions, and one that shrinking
     made is `rounded`."""
@@ -75,8 +75,8 @@ class Assignment(Case):
         ]
 
     @cached_property
-    def _points(self) -> list[Points]:
-        return [part for part in self.parts.values() if isinstance(part, Points)]
+    def _points(self) -> list[Sites]:
+        return [part for part in self.parts.values() if isinstance(part, Sites)]
 
     @property
     def smooth(self) -> bool:
@@ -125,7 +125,7 @@ class Assignment(Case):
 
     @cached_property
     def complexity(self) -> tuple[float, ...]:
-        others = [p.complexity for p in self.parts.values() if not isinstance(p, Points)]
+        others = [p.complexity for p in self.parts.values() if not isinstance(p, Sites)]
         of_points = [number for points in self._points for number in points.complexity]
         return sum(self._sizes.values()), *of_points, *map(sum, zip(*others, strict=True))
 
@@ -135,7 +135,7 @@ class Assignment(Case):
 
     def smaller(self) -> Iterator[Self]:
         for name, part in self.parts.items():
-            if isinstance(part, Points):
+            if isinstance(part, Sites):
                 yield from (self._resized(name, other) for other in part.smaller())
         for name, size in self._size_parts().items():
             if size.value > size.low:
@@ -143,7 +143,7 @@ class Assignment(Case):
 
     def leaner(self) -> Iterator[Self]:
         for name, part in self.parts.items():
-            if isinstance(part, Points):
+            if isinstance(part, Sites):
                 yield from (self._resized(name, other) for other in part.leaner())
 
     def _lower(self, name: str, size: Scalar) -> Iterator[Self]:
@@ -177,7 +177,7 @@ class Assignment(Case):
             for whole in (1, 2, 3, 5, 9, 20, 50, 99):
                 yield self._with({n: a.times(whole / largest, 0) for n, a in arrays.items()}, True)
         for name, part in self.parts.items():
-            if isinstance(part, Points) or name not in self._sizes:
+            if isinstance(part, Sites) or name not in self._sizes:
                 yield from (self._with({name: other}, True) for other in part.rounder())
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from kernelviz.counterexamples.kernel_data.families import draw_points
-from kernelviz.counterexamples.kernel_data.points import MAX_POINTS, Points
+from kernelviz.counterexamples.kernel_data.points import MAX_POINTS, Sites
 from kernelviz.counterexamples.own.parts import Shape
 from kernelviz.counterexamples.own.spaces import Part, Space, described
 from kernelviz.counterexamples.precision.exact import KERNELS
@@ -22,7 +22,7 @@ from kernelviz.numerics.approximation.sample import Sample
 EXACT_ROWS, EXACT_SITES = 300, 40  # the most rows, and distinct ones, that mpmath is given
 
 
-class Nystrom(Space[Points, nystrom.Nystrom]):
+class Nystrom(Space[Sites, nystrom.Nystrom]):
     """An `approx`: from 2 to `max_points` points, landmarks among them, which may repeat, and r.
 
     `kernel` is a `Gaussian`, `Laplacian` or `Matern`; by default the Gaussian, of any σ from 0.1 to
@@ -43,23 +43,23 @@ class Nystrom(Space[Points, nystrom.Nystrom]):
     def __repr__(self) -> str:
         return f"Nystrom({self.kernel or ''})"
 
-    def plain(self, shape: Shape) -> Points:
+    def plain(self, shape: Shape) -> Sites:
         counts, picks = np.array([1, 1]), np.array([1, 0])
-        return Points(np.array([[0.0], [1.0]]), counts, picks, 1.0, 1, 2, fixed=self.kernel)
+        return Sites(np.array([[0.0], [1.0]]), counts, picks, 1.0, 1, 2, fixed=self.kernel)
 
-    def typical(self, rng: Generator, shape: Shape, limit: int) -> Points:
+    def typical(self, rng: Generator, shape: Shape, limit: int) -> Sites:
         n = int(rng.integers(2, min(limit, self.max_points), endpoint=True))
         m = int(rng.integers(1, n, endpoint=True))
         picks, r = rng.permutation(np.arange(n) < m).astype(int), int(rng.integers(m)) + 1
-        return Points(rng.normal(size=(n, 2)), np.ones(n, int), picks, 1.0, r, n, fixed=self.kernel)
+        return Sites(rng.normal(size=(n, 2)), np.ones(n, int), picks, 1.0, r, n, fixed=self.kernel)
 
-    def extreme(self, rng: Generator, shape: Shape, limit: int, earlier: Sequence[Part]) -> Points:
+    def extreme(self, rng: Generator, shape: Shape, limit: int, earlier: Sequence[Part]) -> Sites:
         points = draw_points(rng, min(limit, self.max_points))
         if self.kernel is None:
             return points
         return replace(points, sites=points.sites / points.sigma, fixed=self.kernel)
 
-    def value(self, part: Points, shape: Shape) -> nystrom.Nystrom:
+    def value(self, part: Sites, shape: Shape) -> nystrom.Nystrom:
         return part.arguments()["approx"]
 
     def accept(self, name: str, given: object) -> nystrom.Nystrom:
@@ -87,7 +87,7 @@ class Nystrom(Space[Points, nystrom.Nystrom]):
         points = value.points if value.landmarks is None else sample.X[value.landmarks]
         return nystrom.Nystrom(sample, value.landmarks, points, value.r, value.method)
 
-    def expression(self, part: Points, value: nystrom.Nystrom) -> str:
+    def expression(self, part: Sites, value: nystrom.Nystrom) -> str:
         return part.expression()
 
 

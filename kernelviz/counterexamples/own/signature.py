@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.counterexamples.own.nystrom import Nystrom
 from kernelviz.counterexamples.own.parts import Scalar, Shape
 from kernelviz.counterexamples.own.spaces import MAX_SIZE, Integer, Part, Space, described
@@ -141,5 +141,5 @@ class Signature:
 
 
 def _size(part: Part) -> int:
-    assert isinstance(part, Scalar | Points)
-    return part.extent if isinstance(part, Points) else int(part.value)
+    assert isinstance(part, Scalar | Sites)
+    return part.extent if isinstance(part, Sites) else int(part.value)

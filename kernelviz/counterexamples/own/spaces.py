@@ -9,14 +9,14 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.counterexamples.own.parts import Entries, Scalar, Shape
 from kernelviz.counterexamples.own.patterns import patterned
 from kernelviz.counterexamples.precision.rounding import Shake
 from kernelviz.inputs import MAX_MAGNITUDE, Array, InputError, as_count, as_points
 
 Size = int | str
-Part = Entries | Scalar | Points
+Part = Entries | Scalar | Sites
 P = TypeVar("P", bound=Part)
 V = TypeVar("V")
 
