@@ -14,7 +14,6 @@ from kernelviz.numerics.experiments.advice import largest_gaps
 from kernelviz.proofs.ledger.table import typeset
 from kernelviz.words import METHOD_NAMES, counted, percent
 
-SHOWN_COLUMNS = 6
 PACKAGES = ("kernelviz", "numpy", "scipy", "pandas", "scikit-learn")
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 CSS = f"""
@@ -85,8 +84,8 @@ def _shares(study: Study) -> str:
     """In HTML, so that the reader's own fonts draw the names, in any script."""
     shares, names = distance_shares(study.data.X), study.data.columns
     order = (-shares.round(12)).argsort(kind="stable")
-    bars = [(names[k], shares[k]) for k in order[:SHOWN_COLUMNS]]
-    if len(rest := order[SHOWN_COLUMNS:]):
+    bars = [(names[k], shares[k]) for k in order[: own_data.SHOWN_COLUMNS]]
+    if len(rest := order[own_data.SHOWN_COLUMNS :]):
         bars.append((counted(len(rest), "other"), shares[rest].sum()))
     rows = "".join(
         f"<tr><td>{escape(name)}</td><td>{share:.1%}</td>"

@@ -1,7 +1,7 @@
 """A proof's inputs: their names and spaces, and the sizes that tie them together."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -56,11 +56,6 @@ class Signature:
 
     def fits(self, sizes: Mapping[str, int]) -> bool:
         return all(space.fits(self.shape(name, sizes)) for name, space in self.spaces.items())
-
-    def with_sizing(self, names: Iterable[str]) -> list[str]:
-        """These inputs and those that give their sizes, in the proof's order."""
-        wanted = {*names, *(size for name in names for size in self.spaces[name].sizes)}
-        return [name for name in self.spaces if name in wanted]
 
     def draw_sizing(
         self, rng: np.random.Generator, limit: int, typical: bool, known: Mapping[str, int] = {}

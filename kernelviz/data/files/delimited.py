@@ -9,7 +9,7 @@ import pandas as pd
 
 from kernelviz.data.dataset import Note
 from kernelviz.data.files import margins, numerals
-from kernelviz.data.files.layout import PADDING, Layout, find_layout
+from kernelviz.data.files.layout import Layout, find_layout, unpadded
 from kernelviz.data.files.sheet import Column, Sheet
 from kernelviz.inputs import InputError, require_bytes
 
@@ -77,8 +77,7 @@ def _explained(message: str, skip: int) -> str:
 def _column(name: str, series: pd.Series) -> Column:
     if series.dtype.kind in "iuf":
         return Column(name, series.to_numpy(np.float64))
-    cells = map(str, series.to_numpy(object, na_value=""))
-    return Column(name, None, [cell.strip() if cell.strip(PADDING) else "" for cell in cells])
+    return Column(name, None, unpadded(map(str, series.to_numpy(object, na_value=""))))
 
 
 def _written_numbers(columns: list[Column]) -> dict[Column, Sequence[str]]:

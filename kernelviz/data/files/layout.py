@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from itertools import islice, takewhile
 from statistics import multimode
 from typing import NamedTuple
@@ -75,6 +76,10 @@ def find_layout(
     return Layout(separator, names, skip, widest, numeric, data, notes)
 
 
+def unpadded(cells: Iterable[str]) -> list[str]:
+    return [cell.strip() if cell.strip(PADDING) else "" for cell in cells]
+
+
 def _head(text: str) -> list[str]:
     found = islice(re.finditer(r".*\n|.+", text), HEAD_LINES)
     return [m[0] for k, m in enumerate(found) if k < MIN_LINES or m.start() < HEAD_CHARACTERS]
@@ -129,7 +134,7 @@ def _rows(lines: list[str], separator: str) -> list[Row]:
     rows, end = [], 0
     try:
         for record in reader:
-            cells = [cell.strip() if cell.strip(PADDING) else "" for cell in record]
+            cells = unpadded(record)
             while cells and not cells[-1]:
                 cells.pop()
             if cells:

@@ -9,6 +9,7 @@ import numpy as np
 from kernelviz.data.bundled import load
 from kernelviz.data.dataset import Dataset
 from kernelviz.data.scaling import standardize
+from kernelviz.data.targets import MOST_CLASSES
 from kernelviz.inputs import Array, InputError, Seed, as_choice, as_count, as_generator
 from kernelviz.numerics.approximation.features import expansion
 from kernelviz.numerics.approximation.kernels import Gaussian, median_distance
@@ -19,7 +20,6 @@ from kernelviz.numerics.experiments.rates import Rate
 from kernelviz.numerics.linalg.symmetric import gram_distance
 
 MOST_TRAINING = 600
-MOST_CLASSES = 20
 WIDTHS = 0.25, 0.5, 1, 2, 4  # the σ that are tried, in median distances
 MS = 2, 4, 8, 16, 32, 64, 128
 DRAWS = 10
