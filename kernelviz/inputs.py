@@ -5,10 +5,10 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from kernelviz import memory
 from kernelviz.words import listed
@@ -17,6 +17,7 @@ Array = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Names = tuple[Hashable, ...] | None
 Seed = int | np.random.Generator | None
+Option = TypeVar("Option")
 
 MAX_BYTES = 4 * 10**9
 MODEST_BYTES = 2 * 10**7  # less is granted without asking the system
@@ -85,7 +86,7 @@ def as_points(X: Any, name: str = "X", *, columns: int | None = None, copy: bool
     return points
 
 
-def column_names(X: Any) -> Names:
+def column_names(X: object) -> Names:
     """A DataFrame's columns; None for a table without names."""
     return tuple(X.columns) if hasattr(X, "columns") else None
 
@@ -160,7 +161,7 @@ def as_positive(value: Any, name: str) -> float:
     return float(value)
 
 
-def as_choice(value: Any, name: str, options: Iterable[Any]) -> Any:
+def as_choice(value: object, name: str, options: Iterable[Option]) -> Option:
     """The one of `options` that equals `value`."""
     allowed = list(options)
     if value not in allowed:
@@ -168,7 +169,7 @@ def as_choice(value: Any, name: str, options: Iterable[Any]) -> Any:
     return allowed[allowed.index(value)]
 
 
-def as_rows(indices: Any, name: str, n: int) -> Rows:
+def as_rows(indices: ArrayLike, name: str, n: int) -> Rows:
     """Row numbers of a table with n rows; repeats are allowed."""
     wanted = f"{name} must be a non-empty list of whole row numbers from 0 to {n - 1}"
     try:
@@ -182,7 +183,7 @@ def as_rows(indices: Any, name: str, n: int) -> Rows:
     return rows.astype(np.intp, copy=False)
 
 
-def as_generator(seed: Any) -> np.random.Generator:
+def as_generator(seed: Seed) -> np.random.Generator:
     """A NumPy Generator from a seed, or the Generator itself."""
     try:
         return np.random.default_rng(seed)
@@ -192,5 +193,5 @@ def as_generator(seed: Any) -> np.random.Generator:
         ) from None
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     return repr(value.item() if isinstance(value, np.generic) else value)

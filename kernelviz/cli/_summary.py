@@ -4,7 +4,6 @@ import math
 import os
 import shlex
 import subprocess
-from typing import Any
 
 from kernelviz.cli._study import Study, with_flags
 from kernelviz.numerics.approximation.fourier import Fourier
@@ -143,7 +142,7 @@ def closing(study: Study) -> str:
     return "\n\n".join(parts)
 
 
-def as_json(study: Study) -> dict[str, Any]:
+def as_json(study: Study) -> dict[str, object]:
     approx, data = study.approx, study.data
     names = ("gap", "hs_distance", "error", "subspace_error", "P_frobenius")
     found = {name: _finite(getattr(approx, name)) for name in names}
@@ -175,13 +174,13 @@ def as_json(study: Study) -> dict[str, Any]:
     }
 
 
-def _claim(check: Check) -> dict[str, Any]:
+def _claim(check: Check) -> dict[str, object]:
     sides = {name: _finite(getattr(check, name)) for name in ("lhs", "rhs", "slack", "error")}
     words = {name: str(getattr(check, name)) for name in ("verdict", "reason", "statement")}
-    return {"id": check.id} | sides | words
+    return {"id": check.id, **sides, **words}
 
 
-def _sizes(study: Study) -> dict[str, Any] | None:
+def _sizes(study: Study) -> dict[str, object] | None:
     sizes = study.sizes
     if sizes is None:
         return None

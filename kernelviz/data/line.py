@@ -1,8 +1,7 @@
 """Points and heights on a line, where a function of the RKHS can be drawn as a curve."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, Seed, as_generator, as_points
 
@@ -15,7 +14,7 @@ def three_groups(seed: Seed = 0) -> Array:
     return np.sort(x)[:, None]
 
 
-def ripples(x: Any, seed: Seed = 0) -> Array:
+def ripples(x: ArrayLike, seed: Seed = 0) -> Array:
     """Noisy heights at the points x of a line: a slow swell and a quick ripple, about a level of 3.
 
     The machines have no intercept, so subtract the mean before fitting.

@@ -1,16 +1,16 @@
 """Put columns on one scale, and notice when they are not."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, as_points, by_name, column_names, require_room
 
 SWAMPING = 10.0  # a column swamps the rest if its variance is this many times the typical one's
 
 
-def standardize(X: Any, like: Any = None) -> Array:
+def standardize(X: ArrayLike, like: ArrayLike | None = None) -> Array:
     """Each column less its mean, over its standard deviation. A constant column is only shifted.
 
     With `like`, such as the training rows, the means and deviations are taken from those rows.

@@ -16,7 +16,7 @@ from kernelviz.proofs.ledger.claims import Inapplicable
 from kernelviz.words import listed
 
 Relation = Literal["<=", "==", "psd"]
-SYMBOLS = {"<=": "≤", "==": "=", "psd": "⪯"}
+SYMBOLS: dict[Relation, str] = {"<=": "≤", "==": "=", "psd": "⪯"}
 STRAY = 1e-6  # an imaginary or skew part this small, as a share of the sides, is rounding
 
 

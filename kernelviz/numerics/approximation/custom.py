@@ -1,10 +1,10 @@
 """Kernels that a user brings, as a function or as a matrix, and the checks that they need."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import scipy.linalg
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, InputError, as_points, frozen, require_room
 from kernelviz.numerics.approximation.kernels import Kernel
@@ -23,7 +23,7 @@ NOT_SEMIDEFINITE = (
 class Function(Kernel):
     """A user's function (X, Y) ↦ the len(X) × len(Y) matrix of κ(xᵢ, yⱼ)."""
 
-    def __init__(self, function: Callable[[Array, Array], Any]) -> None:
+    def __init__(self, function: Callable[[Array, Array], ArrayLike]) -> None:
         self.function = function
 
     def __repr__(self) -> str:
@@ -46,7 +46,7 @@ class Function(Kernel):
 class Precomputed(Kernel):
     """A kernel matrix. Its points are the row numbers 0, 1, …, in one column."""
 
-    def __init__(self, K: Any) -> None:
+    def __init__(self, K: ArrayLike) -> None:
         kinds = np.ravel(getattr(K, "dtypes", getattr(K, "dtype", [])))
         narrow = [kind for kind in (np.float16, np.float32) if kind in list(kinds)]
         self.precision = float(np.finfo(narrow[0]).eps) if narrow else 0.0
@@ -65,7 +65,7 @@ class Precomputed(Kernel):
     def matrix(self, X: Array, Y: Array) -> Array:
         return self.K[np.ix_(_numbers(X), _numbers(Y))]
 
-    def at_new_points(self, X_new: Any, Y: Array) -> tuple[Array, Callable[[Array], Array]]:
+    def at_new_points(self, X_new: ArrayLike, Y: Array) -> tuple[Array, Callable[[Array], Array]]:
         """A new point is given by its kernel values against all N points."""
         name = "X_new, the kernel values of new points against the sample,"
         rows = as_points(X_new, name, columns=len(self.K), copy=False)

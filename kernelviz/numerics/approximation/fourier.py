@@ -1,9 +1,10 @@
 """Random Fourier features."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, InputError, as_count, as_points, by_name, frozen, require_room
 from kernelviz.numerics.approximation.features import gram, sinusoids
@@ -33,7 +34,7 @@ class Fourier:
             f"m = {self.m:,} frequencies, {2 * self.m:,} columns"
         )
 
-    def features(self, X_new: Any) -> Array:
+    def features(self, X_new: ArrayLike) -> Array:
         """A row for each point: the m values sin(uₖᵀx)/√m, then the m values cos(uₖᵀx)/√m.
 
         For data far from the origin, x is measured from the sample's first point instead.

@@ -4,9 +4,9 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist, pdist
 
 from kernelviz.inputs import (
@@ -30,7 +30,7 @@ class Kernel(ABC):
     precision = 0.0
     """The relative rounding of its values, if that is known to be coarser than float64's."""
 
-    def __call__(self, X: Any, Y: Any = None) -> Array:
+    def __call__(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
         """The matrix of κ(xᵢ, yⱼ); without Y, of κ(xᵢ, xⱼ)."""
         X, Y = as_points(X, copy=False), by_name(Y, column_names(X), "Y")
         Y = X if Y is None else as_points(Y, "Y", columns=X.shape[1], copy=False)
@@ -55,7 +55,7 @@ class Kernel(ABC):
         """X ↦ matrix(X, Y), prepared for many blocks X."""
         return lambda X: self.matrix(X, Y)
 
-    def at_new_points(self, X_new: Any, Y: Array) -> tuple[Array, Callable[[Array], Array]]:
+    def at_new_points(self, X_new: ArrayLike, Y: Array) -> tuple[Array, Callable[[Array], Array]]:
         """A user's new points, checked, and the function that sets blocks of them against Y."""
         return as_points(X_new, "X_new", columns=Y.shape[1], copy=False), self.against(Y)
 
@@ -167,7 +167,7 @@ class Matern(Stationary):
         return rng.standard_normal((m, d)) * scale
 
 
-def median_distance(X: Any, metric: str = "euclidean") -> float:
+def median_distance(X: ArrayLike, metric: str = "euclidean") -> float:
     """The median of the nonzero distances between points: the usual choice of σ.
 
     Past 2,000 points it is taken over a fixed random 2,000 rows.

@@ -1,9 +1,10 @@
 """The Nyström approximation, and every quantity that the proof attaches to it."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, InputError, Rows, as_count, by_name, frozen, require_room
 from kernelviz.numerics.approximation.features import expansion, gram, triangular_expansion
@@ -73,7 +74,7 @@ class Nystrom:
             f"  ‖K − K̂_r‖₂ = {self.error:.3g}, ‖K_r − K̂_r‖₂ = {self.subspace_error:.3g}"
         )
 
-    def features(self, X_new: Any, *, rotated: bool = False) -> Array:
+    def features(self, X_new: ArrayLike, *, rotated: bool = False) -> Array:
         """The eigenfunctions φ̂₁(x), …, φ̂_r(x): a row for each point.
 
         `rotated` gives another orthonormal basis of their span, as scikit-learn does. The inner

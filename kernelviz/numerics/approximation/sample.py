@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import (
     Array,
@@ -41,7 +41,7 @@ class Sample:
     """
 
     def __init__(
-        self, X: Any, kernel: Kernel | Callable[[Array, Array], Any] | None = None
+        self, X: ArrayLike, kernel: Kernel | Callable[[Array, Array], ArrayLike] | None = None
     ) -> None:
         self.X = frozen(as_points(X))
         self.columns = column_names(X)
@@ -57,7 +57,7 @@ class Sample:
         """What rounding may do to an entry of K, or to an eigenvalue of L_N."""
 
     @classmethod
-    def from_matrix(cls, K: Any) -> "Sample":
+    def from_matrix(cls, K: ArrayLike) -> "Sample":
         """A sample known only by its kernel matrix. A new point is a row of N kernel values."""
         kernel = custom.Precomputed(K)
         sample = cls(np.arange(len(kernel.K)), kernel)
@@ -67,7 +67,7 @@ class Sample:
     def __repr__(self) -> str:
         return f"Sample of N = {self.n:,} points in {counted(self.d, 'dimension')}, {self.kernel!r}"
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """A copy for another process leaves out what it can compute again."""
         return {name: value for name, value in vars(self).items() if name not in ("spectrum", "K")}
 
@@ -96,7 +96,7 @@ class Sample:
         V, R = np.linalg.qr(self.spectrum.leading(count))
         return V * np.copysign(1.0, R.diagonal())
 
-    def eigenfunctions(self, X_new: Any, r: int) -> Array:
+    def eigenfunctions(self, X_new: ArrayLike, r: int) -> Array:
         """φⱼ(x) = λⱼ^(−1/2) Σᵢ Vᵢⱼ κ(xᵢ, x): a row for each point, a column for each j ≤ r."""
         require_room("The eigenfunctions' weights", self.n, self._rank(r), copies=2)
         values = self.spectrum.values(r + 1)[:r]
@@ -120,7 +120,7 @@ class Sample:
         r: int | None = None,
         seed: Seed = 0,
         *,
-        landmarks: Any = None,
+        landmarks: ArrayLike | None = None,
         method: str = "uniform",
     ) -> Nystrom:
         """The rank-r Nyström approximation from m landmarks, or from the rows in `landmarks`.
@@ -148,11 +148,11 @@ class Sample:
         frequencies = draw_frequencies(self.kernel, m, self.d, as_generator(seed), orthogonal)
         return Fourier(self, frequencies, orthogonal)
 
-    def _rank(self, r: Any, name: str = "r") -> int:
+    def _rank(self, r: int, name: str = "r") -> int:
         return as_count(r, name, 1, self.n, "N")
 
 
-def as_kernel(kernel: Any, X: Array) -> Kernel:
+def as_kernel(kernel: object, X: Array) -> Kernel:
     """A user's kernel; by default the Gaussian whose σ is the median distance in X."""
     if kernel is None:
         return Gaussian(sigma=median_distance(X))

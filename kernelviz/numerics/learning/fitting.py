@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg import lapack, solve_triangular
 
 from kernelviz.inputs import Array, InputError, Names, as_points, by_name, column_names, frozen
@@ -17,6 +17,7 @@ from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.learning import products
 from kernelviz.numerics.learning.labels import Labels, as_labels
+from kernelviz.numerics.learning.losses import Loss
 from kernelviz.numerics.learning.machine import Machine, as_lam
 from kernelviz.numerics.learning.solvers import solve
 from kernelviz.numerics.linalg.cholesky import SPENT, Factor, pivoted_cholesky
@@ -31,7 +32,14 @@ _factors: WeakKeyDictionary[Sample, Factor] = WeakKeyDictionary()
 _machines: WeakKeyDictionary[Sample, dict[tuple, Machine]] = WeakKeyDictionary()
 
 
-def fit(space: Any, y: Any, loss: Any = None, lam: float = 0.1, *, gamma: bool = False) -> Machine:
+def fit(
+    space: Sample | Nystrom | Fourier | ArrayLike,
+    y: ArrayLike,
+    loss: Loss | str | None = None,
+    lam: float = 0.1,
+    *,
+    gamma: bool = False,
+) -> Machine:
     """Minimise λ/2 ‖f‖² + mean ℓ(f(xᵢ), yᵢ), with no intercept.
 
     `space` is a `Sample` (its whole RKHS), a Nyström or Fourier approximation (the span of its
@@ -51,16 +59,20 @@ def fit(space: Any, y: Any, loss: Any = None, lam: float = 0.1, *, gamma: bool =
     return fit_linear(Z, as_labels(y, loss, len(Z)), lam, as_features)
 
 
-def _as_features(names: Names, columns: int, X_new: object) -> Array:
+def _as_features(names: Names, columns: int, X_new: ArrayLike) -> Array:
     return as_points(by_name(X_new, names), "X_new", columns=columns, copy=False)
 
 
-def kernel_features(kernel: Kernel, X: Array, names: Names, weights: Array, X_new: object) -> Array:
+def kernel_features(
+    kernel: Kernel, X: Array, names: Names, weights: Array, X_new: ArrayLike
+) -> Array:
     """Σᵢ κ(xᵢ, x) weights[i], for each new row x. It needs no sample, which may then be freed."""
     return expansion(*kernel.at_new_points(by_name(X_new, names), X), weights)
 
 
-def fit_linear(Z: Array, labels: Labels, lam: float, features: Callable[[Any], Array]) -> Machine:
+def fit_linear(
+    Z: Array, labels: Labels, lam: float, features: Callable[[ArrayLike], Array]
+) -> Machine:
     """The machine f(x) = features(x) @ w with ‖f‖ = ‖w‖, where Z holds the sample's features."""
     w, alpha = map(frozen, solve(Z, labels.y, labels.loss, lam))
     pulled = alpha @ Z

@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, InputError, frozen
 from kernelviz.numerics.learning.losses import Huber, Logistic, Loss, as_loss
@@ -21,7 +22,7 @@ class Labels:
     classes: np.ndarray | None
 
 
-def as_labels(y: Any, loss: Any, n: int) -> Labels:
+def as_labels(y: ArrayLike | Labels, loss: Loss | str | None, n: int) -> Labels:
     """With no loss given, two values mean logistic loss and other numbers mean Huber loss."""
     if isinstance(y, Labels):
         return y
@@ -72,7 +73,7 @@ def _column(y: Any, n: int) -> np.ndarray:
     return np.array(values.tolist()) if numbers else values.astype(str)
 
 
-def _is_label(value: Any) -> bool:
+def _is_label(value: object) -> bool:
     if isinstance(value, str | bytes):
         return bool(value.strip())
     return isinstance(value, Real | np.bool_) and abs(float(value)) < np.inf

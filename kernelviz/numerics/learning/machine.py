@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, InputError, as_positive
 from kernelviz.numerics.learning.labels import Labels
@@ -31,7 +31,7 @@ class Machine:
     alpha: Array
     quadratic: float
     noise: float
-    features: Callable[[Any], Array]
+    features: Callable[[ArrayLike], Array]
     combination: Array
 
     def __repr__(self) -> str:
@@ -40,11 +40,11 @@ class Machine:
             f"objective {self.primal:.6g}, ‖f‖ = {self.norm:.4g}"
         )
 
-    def predict(self, X_new: Any) -> Array:
+    def predict(self, X_new: ArrayLike) -> Array:
         """f(x) for each row x."""
         return self.features(X_new) @ self.combination
 
-    def classify(self, X_new: Any) -> np.ndarray:
+    def classify(self, X_new: ArrayLike) -> np.ndarray:
         """The label on f(x)'s side of zero, in the user's own two values."""
         if self.labels.classes is None:
             raise InputError("A regression machine has no classes; use predict.")
@@ -96,7 +96,7 @@ class Machine:
         return (2 * self.gap / self.lam) ** 0.5
 
 
-def as_lam(lam: Any) -> float:
+def as_lam(lam: float) -> float:
     """The regulariser λ."""
     low, high = LAM_RANGE
     if not low <= as_positive(lam, "lam") <= high:

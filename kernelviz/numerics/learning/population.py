@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, InputError, Rows, Seed, as_count, as_generator, frozen
 from kernelviz.numerics.approximation.features import expansion
@@ -14,6 +14,7 @@ from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.learning import products
 from kernelviz.numerics.learning.fitting import expansion_rounding, fit_kernel, fit_nystrom
 from kernelviz.numerics.learning.labels import Labels, as_labels
+from kernelviz.numerics.learning.losses import Loss
 from kernelviz.numerics.learning.machine import Machine, as_lam
 from kernelviz.numerics.learning.pairs import (
     FunctionPair,
@@ -65,7 +66,13 @@ class Expansion(Member):
 class Population:
     """The uniform distribution on a sample's M labelled points, with a loss and a regulariser."""
 
-    def __init__(self, sample: Sample, y: Any, loss: Any = None, lam: float = 0.1) -> None:
+    def __init__(
+        self,
+        sample: Sample,
+        y: ArrayLike | Labels,
+        loss: Loss | str | None = None,
+        lam: float = 0.1,
+    ) -> None:
         if not isinstance(sample, Sample):
             raise InputError("A population starts from a Sample: Population(kv.Sample(X, κ), y).")
         self.sample, self.labels, self.lam = sample, as_labels(y, loss, sample.n), as_lam(lam)

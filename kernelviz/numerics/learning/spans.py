@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
 from kernelviz.inputs import Array, as_points, by_name, require_room
@@ -49,7 +50,7 @@ def fit_waves(fourier: Fourier, labels: Labels, lam: float) -> Machine:
     return fit_linear(_waves(fourier, fourier.sample.X), labels, lam, partial(_waves, fourier))
 
 
-def _waves(fourier: Fourier, X_new: object) -> Array:
+def _waves(fourier: Fourier, X_new: ArrayLike) -> Array:
     sample, m = fourier.sample, fourier.m
     X = as_points(by_name(X_new, sample.columns), "X_new", columns=sample.d, copy=False)
     require_room("The waves", len(X), 2 * m, copies=1.5)

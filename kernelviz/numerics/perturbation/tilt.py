@@ -1,9 +1,9 @@
 """A symmetric matrix A, a perturbation E, and the tilt of A's top r eigenvectors."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kernelviz.inputs import Array, InputError, as_count, as_points, frozen, require_room
 from kernelviz.numerics.linalg.symmetric import EPS, eigh, signs
@@ -19,7 +19,7 @@ class Perturbation:
     (X, Y)ᵀ E (X, Y), and `noise` is what rounding may have done to either matrix.
     """
 
-    def __init__(self, A: Any, E: Any, r: int) -> None:
+    def __init__(self, A: ArrayLike, E: ArrayLike, r: int) -> None:
         A, E = _as_symmetric(A, "A"), _as_symmetric(E, "E")
         if A.shape != E.shape:
             raise InputError(f"A and E must have one size; got {A.shape} and {E.shape}.")
@@ -103,7 +103,7 @@ def tilted(P: Array) -> Array:
     return left @ right
 
 
-def _as_symmetric(matrix: Any, name: str) -> Array:
+def _as_symmetric(matrix: ArrayLike, name: str) -> Array:
     matrix = as_points(matrix, name, copy=False)
     rows, columns = matrix.shape
     if rows != columns or not 2 <= rows <= MAX_SIZE:
