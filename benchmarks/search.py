@@ -13,7 +13,7 @@ import kernelviz as kv
 from benchmarks.measure import header, row
 from kernelviz.counterexamples.found import Found
 from kernelviz.counterexamples.judges import judge_of, unsearchable
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.counterexamples.loop.budget import SEARCH_SHARE, Budget
 from kernelviz.counterexamples.loop.hunt import Hunt
 from kernelviz.proofs.ledger.claims import RESULTS, Claim, catalogue
@@ -40,7 +40,7 @@ class PlainSampling(Hunt):
         n = int(rng.integers(2, self.limit + 1))
         m, X = int(rng.integers(1, n + 1)), rng.normal(size=(n, rng.integers(1, 4)))
         picks, r = rng.permutation(np.arange(n) < m).astype(int), min(int(rng.geometric(0.45)), m)
-        self._try(Points(X, np.ones(n, int), picks, 10 ** rng.uniform(-1, 1), r, self.limit))
+        self._try(Sites(X, np.ones(n, int), picks, 10 ** rng.uniform(-1, 1), r, self.limit))
 
 
 def timed(claim: object, seed: int, seconds: float, kind: type[Hunt] = Hunt) -> tuple[Found, float]:

@@ -8,7 +8,7 @@ from numpy.linalg import eigh, eigvalsh, norm
 
 import kernelviz as kv
 from kernelviz.counterexamples.judges import FunctionJudge
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.counterexamples.precision import exact
 from kernelviz.counterexamples.precision.certified import RecomputedLearning
 from kernelviz.counterexamples.precision.recomputed import RecomputedSample
@@ -144,7 +144,7 @@ def test_rounding_raises_alarms_but_is_never_reported(claim):
 
 
 def test_a_violation_that_needs_no_particular_tie_break_is_confirmed_at_a_tie():
-    case = Points(np.array([[0.0], [15.0]]), np.ones(2, int), np.ones(2, int), 1.0, 1, 2)
+    case = Sites(np.array([[0.0], [15.0]]), np.ones(2, int), np.ones(2, int), 1.0, 1, 2)
     assert FunctionJudge(lambda a: (a.error, 0.5)).confirm(case).violated
     assert FunctionJudge(own_subspace_error).confirm(case) is None
 
@@ -154,7 +154,7 @@ def test_a_direction_that_float64_drops_from_the_whole_rank_is_no_counterexample
         return [a.sample.nystrom(landmarks=[*a.landmarks, *more]).error for more in ([0], [])]
 
     sites = np.array([6.3, 4.0, 4.81, 4.88299, 4.883, 4.1, 6.29])[:, None]
-    case = Points(sites, np.ones(7, int), np.array([0, 1, 1, 1, 1, 0, 1]), 1.0, 1, 7)
+    case = Sites(sites, np.ones(7, int), np.array([0, 1, 1, 1, 1, 0, 1]), 1.0, 1, 7)
     judge = FunctionJudge(one_more_landmark)
     assert judge.weigh(case).violated and not judge.confirm(case).violated
 

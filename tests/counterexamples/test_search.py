@@ -13,7 +13,7 @@ from kernelviz.cli import main
 from kernelviz.counterexamples import ConjectureError, NothingTested
 from kernelviz.counterexamples.judges import LedgerJudge, unsearchable
 from kernelviz.counterexamples.kernel_data import families
-from kernelviz.counterexamples.kernel_data.points import Points
+from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.counterexamples.loop import budget
 from kernelviz.counterexamples.loop.balance import Balance
 from kernelviz.counterexamples.loop.refining import Climber
@@ -274,7 +274,7 @@ def test_claims_lists_every_id_or_one_result(capsys):
 def test_a_case_is_condensed_to_the_sites_that_its_score_needs():
     centres = np.arange(6.0)[:, None] * 3
     sites = centres.repeat(4, axis=0) + 0.01 * np.random.default_rng(0).normal(size=(24, 1))
-    case = Points(sites, np.ones(24, int), np.ones(24, int), 1.0, 6, 40)
+    case = Sites(sites, np.ones(24, int), np.ones(24, int), 1.0, 6, 40)
 
     def weigh(case):
         gap = kv.Sample(case.X, kv.Gaussian()).gap(6)
