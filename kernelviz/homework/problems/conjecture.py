@@ -20,11 +20,12 @@ from kernelviz.homework import (
 def one_landmark_too_many(rng: Generator) -> Puzzle:
     r"""One landmark too many
 
-    Conjecture: at a fixed rank, one more landmark never raises $\|K - \hat K_r\|_2$. Refute it at
-    $r = 1$. Return `N` points on a line, which may coincide, for which the error with the landmarks
-    `[0, 1]` is exactly `factor` times the error with the landmark `[0]` alone. Start from
-    structure: try stacks. Keep clear of rounding: that error, and the gap of $\hat K$, must exceed
-    $10^{-6}$.
+    The lesson found that at a fixed rank one more landmark can raise $\|K - \hat K_r\|_2$, by a
+    third. Conjecture: it can do no worse than double it. Refute that at $r = 1$.
+
+    Return `N` points on a line, which may coincide, for which the error with the landmarks `[0, 1]`
+    is exactly `factor` times the error with the landmark `[0]` alone. Start from structure: try
+    stacks. Keep clear of rounding: that error, and the gap of $\hat K$, must exceed $10^{-6}$.
     """
     N = int(rng.integers(8, 30))
     factor = pick(rng, 0.28 * N, 0.45 * N)

@@ -133,6 +133,6 @@ proof = Written(
     points=4,
     model=r"""With $E_{21} = 0$ the Riccati equation loses its constant and its quadratic term, and
     says that its linear part sends $P$ to 0. That part stretches by at least $\delta$, so
-    $\delta\|P\| \le 0$. For $M = \operatorname{diag}(1, 0)$ and $E = \operatorname{diag}(0, 1)$,
+    $\delta\|P\| \le 0$. For $M = \mathrm{diag}(1, 0)$ and $E = \mathrm{diag}(0, 1)$,
     $M + E = I$ leaves every subspace invariant.""",
 )

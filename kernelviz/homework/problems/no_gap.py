@@ -90,7 +90,7 @@ def _uneven_leverage(N: int, tau: float, ratio: float) -> object:
 proof = Written(
     r"""A falling spectrum is enough
 
-    Prove that the effective dimension $\operatorname{tr} K(K + N\tau I)^{-1}$ is at most
+    Prove that the effective dimension $\mathrm{tr}\,K(K + N\tau I)^{-1}$ is at most
     $r + \sum_{i > r} \lambda_i/(N\tau)$, for every $r$. Deduce that if $\lambda_i/N \le 2^{-i}$ for
     every $i$, it is at most $\log_2(1/\tau) + 2$, for $0 < \tau \le 1$.
     """,

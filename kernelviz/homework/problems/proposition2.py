@@ -94,5 +94,5 @@ proof = Written(
     model=r"""The entries of $z_n(x)$ are the inner products of the unit function $\kappa(x,\cdot)$
     with an orthonormal family, so Bessel's inequality gives $\|z_n(x)\| \le 1$. Each is a fixed
     finite sum of bumps at the landmarks, so it tends to 0, and so does $w^\top z_n(x)$. Since
-    $\sin^2 + \cos^2 = 1$, $\|z_f(x)\|$ is the same everywhere: a Fourier fit never fades.""",
+    $\sin^2 + \cos^2 = 1$, $\|z_f(x)\| = 1$ everywhere: the bound holds, but $z_f$ never fades.""",
 )
