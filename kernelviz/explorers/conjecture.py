@@ -82,9 +82,9 @@ def mend(found: Found | None = None) -> Explorer[figures.Mend]:
     return Explorer(figure, compute, controls, presets)
 
 
-def _sites(X: Array, landmarks: Rows) -> figures.Sites:
+def _sites(X: Array, landmarks: Rows) -> figures.Stacks:
     places, site, points = np.unique(X, axis=0, return_inverse=True, return_counts=True)
-    return figures.Sites(
+    return figures.Stacks(
         places, points, np.bincount(site.ravel()[landmarks], minlength=len(places))
     )
 

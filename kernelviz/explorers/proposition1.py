@@ -68,14 +68,14 @@ def tuning() -> Explorer[figures.Tuning]:
 
 
 @explorer
-def waves() -> Explorer[figures.Waves]:
+def waves() -> Explorer[figures.WaveAverage]:
     """m random cosines, and their average closing in on the kernel."""
 
-    def compute(m: int, sigma: float, seed: int) -> figures.Waves:
+    def compute(m: int, sigma: float, seed: int) -> figures.WaveAverage:
         u = Sample([0.0], kv.Gaussian(sigma=sigma)).fourier(m, seed).frequencies[:, 0]
         cosines, counts = np.cos(np.outer(GRID, u)), np.array([k for k in COUNTS if k <= m])
         averages, kernel = cosines.cumsum(axis=1)[:, counts - 1] / counts, _bump(sigma)
-        return figures.Waves(
+        return figures.WaveAverage(
             m=m,
             sigma=sigma,
             u=u,
@@ -102,10 +102,10 @@ def waves() -> Explorer[figures.Waves]:
 
 
 @explorer
-def fits() -> Explorer[figures.Fits]:
+def fits() -> Explorer[figures.FourierFits]:
     """One fit by both routes, beside the fit with no γ; their weights and their kernels."""
 
-    def compute(m: int, lam: float, seed: int) -> figures.Fits:
+    def compute(m: int, lam: float, seed: int) -> figures.FourierFits:
         sample, y = _problem()
         fourier = sample.fourier(m, seed)
         linear, plain = (kv.fit(fourier, y, "huber", lam, gamma=on) for on in (True, False))
@@ -113,7 +113,7 @@ def fits() -> Explorer[figures.Fits]:
         Z = fourier.features(GRID)
         terms = Z * fourier.features([0.0])
         sizes = np.array([np.hypot(*each.weights.reshape(2, m)) for each in (linear, plain)])
-        return figures.Fits(
+        return figures.FourierFits(
             m=m,
             lam=lam,
             sample=sample,

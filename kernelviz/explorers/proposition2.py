@@ -11,7 +11,7 @@ from kernelviz.explorers.lemma2 import dials, line
 from kernelviz.figures import proposition2 as figures
 from kernelviz.inputs import Array, frozen
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.experiments.pair import pair
+from kernelviz.numerics.experiments.two_landmarks import two_landmarks
 from kernelviz.numerics.learning.spans import fit_eigenfunctions
 
 GRID = frozen(np.linspace(-figures.REACH, figures.REACH, 321))
@@ -57,7 +57,9 @@ def diagonals() -> Explorer[figures.Diagonals]:
     def compute(apart: float) -> figures.Diagonals:
         approx = Sample([0, apart], kv.Gaussian(sigma=1.0)).nystrom(landmarks=[0, 1], r=2)
         return figures.Diagonals(
-            pair=pair(approx, GRID), overlap=approx.K_hat[0, 1], eigenvalues=approx.eigenvalues[:2]
+            pair=two_landmarks(approx, GRID),
+            overlap=approx.K_hat[0, 1],
+            eigenvalues=approx.eigenvalues[:2],
         )
 
     controls = {"apart": Slider("second landmark", 0.05, 4, 1.0, step=0.05)}
@@ -72,16 +74,16 @@ def _heights() -> Array:
 
 
 @explorer
-def fits() -> Explorer[figures.Fits]:
+def fits() -> Explorer[figures.NystromFits]:
     """One fit by both routes, for as long as the features are orthonormal."""
 
-    def compute(m: int, seed: int, r: int, lam: float, unscaled: bool) -> figures.Fits:
+    def compute(m: int, seed: int, r: int, lam: float, unscaled: bool) -> figures.NystromFits:
         approx, y = line().nystrom(m, r, seed), _heights()
         lengths = np.sqrt(approx.eigenvalues[:r]) if unscaled else 1.0
         linear = kv.fit(approx.Z * lengths, y, "huber", lam)
         best, W = fit_eigenfunctions(approx, linear.labels, lam), approx.weights * lengths
         order = np.argsort(approx.points[:, 0])
-        return figures.Fits(
+        return figures.NystromFits(
             m=m,
             r=r,
             sample=line(),

@@ -73,7 +73,7 @@ class Stretches:
         self._shape.set_xy(corners if len(turns) else np.zeros((1, 2)))
 
 
-class Sites(NamedTuple):
+class Stacks(NamedTuple):
     """The distinct places of the points; how many points, and how many landmarks, each holds."""
 
     places: Array
@@ -90,7 +90,7 @@ class Mend(State):
 
     claim: str
     verdict: str
-    sites: Sites
+    sites: Stacks
     moving: str
     home: Array
     shift: float
@@ -142,7 +142,7 @@ class Piles:
         self._handle.show(at=lambda shift: (state.home[0] + shift, 0.7 * step))
 
 
-class SitesPanel:
+class StacksPanel:
     """Points by their first coordinate and one other, to scale. A count marks those that repeat."""
 
     def __init__(self, ax: Axes, axis: int, most_sites: int) -> None:
@@ -221,7 +221,7 @@ def mend(d: int, most_sites: int) -> Drawing[Mend]:
         grid = figure.add_gridspec(d, 2, height_ratios=(0.1, *[1 / (d - 1)] * (d - 1)))
         title = Readout.strip(figure, grid[0, :], weight="bold")
         axes, right = [figure.add_subplot(grid[k, 0]) for k in range(1, d)], grid[1:, 1]
-        planes = [SitesPanel(ax, axis, most_sites) for axis, ax in enumerate(axes, start=1)]
+        planes = [StacksPanel(ax, axis, most_sites) for axis, ax in enumerate(axes, start=1)]
         for ax in axes[:-1]:
             ax.tick_params(labelbottom=False)
         axes[-1].set_xlabel("x₁")

@@ -35,14 +35,14 @@ class Tuning(Average):
     fit: Array
 
 
-class Waves(Average):
+class WaveAverage(Average):
     m: int
     sigma: float
     counts: Array
     errors: Array  # with each of these counts of waves
 
 
-class Fits(Routes):
+class FourierFits(Routes):
     m: int
     lam: float
     plain_fit: Array
@@ -112,7 +112,7 @@ def tuning(figure: Figure) -> Update[Tuning]:
 
 
 @drawing(height=320)
-def waves(figure: Figure) -> Update[Waves]:
+def waves(figure: Figure) -> Update[WaveAverage]:
     """The frequencies drawn, their waves and the average, and its distance from the kernel."""
     left, middle, right = figure.subplots(1, 3, width_ratios=(1, 1.75, 1))
     left.set(title="Draw frequencies", xlim=(-6, 6), ylim=(-0.1, 0.85), xlabel="frequency $u$")
@@ -131,7 +131,7 @@ def waves(figure: Figure) -> Update[Waves]:
     for ax in (left, middle, right):
         legend(ax, below=0.26, columns=3)
 
-    def update(state: Waves) -> str:
+    def update(state: WaveAverage) -> str:
         density.show(state.grid, state.density)
         drawn.set_data(state.u, np.full(state.m, -0.05))
         averaging.show(state)
@@ -148,7 +148,7 @@ def waves(figure: Figure) -> Update[Waves]:
 
 
 @drawing(height=365)
-def fits(figure: Figure) -> Update[Fits]:
+def fits(figure: Figure) -> Update[FourierFits]:
     """The fit by both routes and with no γ; the size of each wave in it; the kernel in use."""
     grid = figure.add_gridspec(2, 2, width_ratios=(1.45, 1))
     left, top, bottom = (figure.add_subplot(grid[at]) for at in (np.s_[:, 0], (0, 1), (1, 1)))
@@ -172,7 +172,7 @@ def fits(figure: Figure) -> Update[Fits]:
     for ax in (top, bottom):
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.4, borderaxespad=0.2)
 
-    def update(state: Fits) -> str:
+    def update(state: FourierFits) -> str:
         words = routes.show(state)
         plain.show(state.grid, state.plain_fit)
         uprights.set_data(*stems(state.speeds, state.sizes.max(axis=0)))

@@ -15,7 +15,7 @@ from kernelviz.figures.style import Role, number, thick
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.experiments.pair import Pair, pair
+from kernelviz.numerics.experiments.two_landmarks import TwoLandmarks, two_landmarks
 
 ROWS = 5  # features of each kind
 SPACING = 2.2  # between rows
@@ -32,7 +32,7 @@ class Features(State):
     cosines: Array
 
 
-class Fits(Routes):
+class NystromFits(Routes):
     m: int
     r: int
     landmarks: Array  # from left to right
@@ -41,7 +41,7 @@ class Fits(Routes):
 
 
 class Diagonals(State):
-    pair: Pair
+    pair: TwoLandmarks
     overlap: float
     eigenvalues: Array
 
@@ -93,7 +93,7 @@ def features(figure: Figure) -> Update[Features]:
 
 
 @drawing(height=360)
-def fits(figure: Figure) -> Update[Fits]:
+def fits(figure: Figure) -> Update[NystromFits]:
     """The fit by both routes, and the inner products of the bumps and of the features."""
     grid = figure.add_gridspec(2, 2, width_ratios=(2.5, 1))
     left, top, bottom = (figure.add_subplot(grid[at]) for at in (np.s_[:, 0], (0, 1), (1, 1)))
@@ -106,7 +106,7 @@ def fits(figure: Figure) -> Update[Fits]:
     top.set_ylabel(r"$\hat K$, $m \times m$")
     bottom.set_ylabel(r"$r \times r$")
 
-    def update(state: Fits) -> str:
+    def update(state: NystromFits) -> str:
         words = routes.show(state)
         places = np.column_stack([state.landmarks, np.full(state.m, -1.2)])
         landmarks.set_data(*places.T)
@@ -165,7 +165,7 @@ class Rhombus:
         Arrow(plane, r"$\hat\varphi_1$", style.NYSTROM.color, (0.24, 0.13)).show(1, 0)
         Arrow(plane, r"$\hat\varphi_2$", style.NYSTROM.color, (0, 0.14)).show(0, 1)
 
-    def show(self, two: Pair, title: str) -> str:
+    def show(self, two: TwoLandmarks, title: str) -> str:
         self._title.show(title)
         self._bumps.show(*traces(two.grid, two.bumps))
         for curve, values in zip(self._features, two.phi_hat.T, strict=True):
@@ -185,7 +185,7 @@ class Rhombus:
 @still(height=310)
 def rhombus(figure: Figure, approx: Nystrom) -> str:
     """The rhombus of an approximation with two landmarks on a line."""
-    picture, two = Rhombus(figure), pair(approx)
+    picture, two = Rhombus(figure), two_landmarks(approx)
     picture.line.set_xlim(two.grid[0], two.grid[-1])
     return picture.show(two, "Two landmarks")
 

@@ -46,10 +46,10 @@ class Input:
 
     def lacks(self, on: type) -> str | None:
         """Why this input has no such subject, if it has none."""
-        route = SUBJECTS[on]
+        recipe = SUBJECTS[on]
         if self._maker(on) is None:
             return f"is not about a {type(self.given).__name__}"
-        if route.labelled and self.labels is None and isinstance(self.given, Nystrom | Fourier):
+        if recipe.labelled and self.labels is None and isinstance(self.given, Nystrom | Fourier):
             return "needs labels: give y"
         return None
 
@@ -70,7 +70,7 @@ class Input:
         return next((makers[kind] for kind in makers if isinstance(self.given, kind)), None)
 
 
-class Route(NamedTuple):
+class Recipe(NamedTuple):
     """`makers` gives, for each type of object, a function (object, its `Input`) -> the subject.
 
     An approximation needs labels too if `labelled`. `cases` are what the search draws.
@@ -89,45 +89,45 @@ def _risk_of_draw(draw: Draw, _: Input) -> Risk:
     return Risk(Learning(Quantities(draw.approx), draw.labels, draw.lam), draw)
 
 
-SUBJECTS: dict[type, Route] = {
-    Quantities: Route({Nystrom: lambda approx, _: Quantities(approx)}, "points"),
-    Gapless: Route({Nystrom: lambda _, i: Gapless(i.subject(Quantities))}, "points"),
-    Perturbation: Route(
+SUBJECTS: dict[type, Recipe] = {
+    Quantities: Recipe({Nystrom: lambda approx, _: Quantities(approx)}, "points"),
+    Gapless: Recipe({Nystrom: lambda _, i: Gapless(i.subject(Quantities))}, "points"),
+    Perturbation: Recipe(
         {Nystrom: lambda _, i: i.subject(Quantities).perturbation, Perturbation: _itself}, "points"
     ),
-    Sinusoid: Route(
+    Sinusoid: Recipe(
         {Nystrom: lambda *_: COSINE, Fourier: lambda *_: COSINE, Sinusoid: _itself}, None
     ),
-    Waves: Route(
+    Waves: Recipe(
         {
             Nystrom: lambda approx, _: Waves(approx.sample, approx.m, None),
             Fourier: lambda features, _: Waves(features.sample, features.m, features),
         },
         "points",
     ),
-    WaveLearning: Route(
+    WaveLearning: Recipe(
         dict.fromkeys(
             (Nystrom, Fourier), lambda _, i: WaveLearning(i.subject(Waves), i.labels, i.lam)
         ),
         "labelled",
         labelled=True,
     ),
-    FourierCost: Route(
+    FourierCost: Recipe(
         dict.fromkeys((Nystrom, Fourier), lambda _, i: FourierCost(i.subject(WaveLearning))),
         "labelled",
         labelled=True,
     ),
-    Learning: Route(
+    Learning: Recipe(
         {Nystrom: lambda _, i: Learning(i.subject(Quantities), i.labels, i.lam)},
         "labelled",
         labelled=True,
     ),
-    Risk: Route(
+    Risk: Recipe(
         {Nystrom: lambda _, i: Risk(i.subject(Learning)), Draw: _risk_of_draw},
         "population",
         labelled=True,
     ),
-    Deviation: Route(
+    Deviation: Recipe(
         {
             **dict.fromkeys((Nystrom, Draw), lambda _, i: i.subject(Risk)),
             FunctionPair: lambda pair, _: Deviation(pair),
