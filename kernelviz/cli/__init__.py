@@ -7,6 +7,7 @@ Each module of this package is one subcommand. Its `add_parser(subparsers)` adds
 import argparse
 import importlib
 import io
+import math
 import os
 import pkgutil
 import sys
@@ -20,6 +21,11 @@ BAD_INPUT = 2
 CRASHED = 3  # Python's own code for a crash is 1, which here means that a claim fails
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+
+
+def finite(value: float | None) -> float | None:
+    """A number for `--json`, where there is no NaN or infinity."""
+    return float(value) if value is not None and math.isfinite(value) else None
 
 
 class _Parser(argparse.ArgumentParser):

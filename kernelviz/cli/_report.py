@@ -12,7 +12,7 @@ from kernelviz.figures import own_data, style
 from kernelviz.figures.canvas.picture import Picture, img_tag
 from kernelviz.numerics.experiments.advice import largest_gaps
 from kernelviz.proofs.ledger.table import typeset
-from kernelviz.words import METHOD_NAMES, counted, percent
+from kernelviz.words import counted
 
 PACKAGES = ("kernelviz", "numpy", "scipy", "pandas", "scikit-learn")
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -113,13 +113,9 @@ def _spectrum(study: Study) -> str:
 def _sizes(study: Study) -> str:
     sizes = study.sizes
     assert sizes is not None
-    rows = [
-        (METHOD_NAMES[method], sizes.needs(method), percent(sizes.smallest(method).error, 2))
-        for method in sizes.errors
-    ]
-    table = _table(rows, head=("method", "m", "worst error"))
+    head, *rows = sizes.table()
     code = sizes.code() and _text("In scikit-learn:") + _code(sizes.code())
-    return _image(own_data.measured(sizes)) + table + _text(sizes.basis) + code
+    return _image(own_data.measured(sizes)) + _table(rows, head) + _text(sizes.basis) + code
 
 
 def _ledger(study: Study) -> str:

@@ -1,10 +1,10 @@
 """What `kernelviz verify` says of a study: rows and sentences, as text and as JSON."""
 
-import math
 import os
 import shlex
 import subprocess
 
+from kernelviz.cli import finite
 from kernelviz.cli._study import Study, with_flags
 from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.nystrom import Nystrom
@@ -145,7 +145,7 @@ def closing(study: Study) -> str:
 def as_json(study: Study) -> dict[str, object]:
     approx, data = study.approx, study.data
     names = ("gap", "hs_distance", "error", "subspace_error", "P_frobenius")
-    found = {name: _finite(getattr(approx, name)) for name in names}
+    found = {name: finite(getattr(approx, name)) for name in names}
     for method in ("whole_rank", "fourier", "orthogonal"):
         found[f"{method}_error"] = study.rivals[method].error if method in study.rivals else None
     return {
@@ -175,7 +175,7 @@ def as_json(study: Study) -> dict[str, object]:
 
 
 def _claim(check: Check) -> dict[str, object]:
-    sides = {name: _finite(getattr(check, name)) for name in ("lhs", "rhs", "slack", "error")}
+    sides = {name: finite(getattr(check, name)) for name in ("lhs", "rhs", "slack", "error")}
     words = {name: str(getattr(check, name)) for name in ("verdict", "reason", "statement")}
     return {"id": check.id, **sides, **words}
 
@@ -195,7 +195,3 @@ def _sizes(study: Study) -> dict[str, object] | None:
         "error_on_all_rows": sizes.error_on_all_rows,
         "methods": [sizes.smallest(method)._asdict() for method in sizes.errors],
     }
-
-
-def _finite(value: float | None) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import math
 import runpy
 import sys
 import traceback
@@ -10,7 +9,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kernelviz.cli import INTERRUPTED
+from kernelviz.cli import INTERRUPTED, finite
 
 if TYPE_CHECKING:
     from kernelviz.counterexamples.own.audit import Audit
@@ -98,11 +97,10 @@ def _as_json(audit: "Audit") -> dict[str, object]:
 
 
 def _finding_as_json(finding: "Finding") -> dict[str, object]:
-    numbers = {name: getattr(finding, name) for name in ("lhs", "rhs", "ratio")}
     return {
         "id": finding.claim,
         "violated": finding.violated if finding.applicable else None,
-        **{name: v if v is not None and math.isfinite(v) else None for name, v in numbers.items()},
+        **{name: finite(getattr(finding, name)) for name in ("lhs", "rhs", "ratio")},
         "trials": finding.trials,
         "applicable": finding.applicable,
         "inputs": finding.inputs and {name: _plain(v) for name, v in finding.inputs.items()},

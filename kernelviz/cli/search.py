@@ -2,10 +2,9 @@
 
 import argparse
 import json
-import math
 from typing import TYPE_CHECKING
 
-from kernelviz.cli import INTERRUPTED
+from kernelviz.cli import INTERRUPTED, finite
 
 if TYPE_CHECKING:
     from kernelviz.counterexamples import Found
@@ -47,5 +46,5 @@ def _as_json(found: "Found") -> dict[str, object]:
     return {name: getattr(found, name) for name in [*names.split(), "y", "lam", "code"]} | {
         "violated": found.violated if found.applicable else None,
         "loss": found.loss and {"name": found.loss.name, "scale": found.loss.scale},
-        "ratio": found.ratio if math.isfinite(found.ratio) else None,
+        "ratio": finite(found.ratio),
     }

@@ -44,10 +44,7 @@ class Sizes:
     on_all_rows: dict[tuple[str, int], float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
-        lines = [f"{'method':<36}{'m':>12}{'worst error':>14}"]
-        for method in self.errors:
-            error = percent(self.smallest(method).error, 2)
-            lines.append(f"{METHOD_NAMES[method]:<36}{self.needs(method):>12}{error:>14}")
+        lines = [f"{method:<36}{m:>12}{error:>14}" for method, m, error in self.table()]
         return "\n\n".join(filter(None, [self.answer(), "\n".join(lines), self.basis, self.code()]))
 
     def smallest(self, method: str, error: float | None = None) -> Size:
@@ -93,6 +90,13 @@ class Sizes:
         if size.error > (error or self.target):
             return f"over {size.m:,}"
         return f"{size.m:,}" if self.sure(size) else f"about {size.m:,}"
+
+    def table(self) -> list[tuple[str, str, str]]:
+        """The headings, and then what each method needs, as text."""
+        return [("method", "m", "worst error")] + [
+            (METHOD_NAMES[method], self.needs(method), percent(self.smallest(method).error, 2))
+            for method in self.errors
+        ]
 
     @property
     def assumed(self) -> str:
