@@ -124,14 +124,14 @@ def shadows() -> Explorer[figures.Shadows]:
 
 
 @explorer
-def entry() -> Explorer[figures.Entry]:
+def entry() -> Explorer[figures.ChosenEntry]:
     """One entry of K̂_r: in the matrix, as the height of a shadow, and as a sum of r products."""
     sample = line()
 
-    def compute(i: int, j: int, m: int, seed: int, r: int) -> figures.Entry:
+    def compute(i: int, j: int, m: int, seed: int, r: int) -> figures.ChosenEntry:
         approx, phi_hat = _landmarks(sample, m, r, seed)
         at_i, at_j = approx.features(sample.X[[i - 1, j - 1]])
-        return figures.Entry(
+        return figures.ChosenEntry(
             approx=approx,
             grid=GRID,
             i=i,

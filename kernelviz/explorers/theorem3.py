@@ -96,15 +96,15 @@ def dictionary() -> Explorer[figures.Dictionary]:
 
 
 @explorer
-def routes() -> Explorer[figures.Routes]:
+def routes() -> Explorer[figures.BothSides]:
     """(K_r − K̂_r)/N and the operator L_N^½ ΔH L_N^½, with the eigenvalues of each."""
 
-    def compute(m: int, r: int, gap: float, seed: int) -> figures.Routes:
+    def compute(m: int, r: int, gap: float, seed: int) -> figures.BothSides:
         sample = theorem4.clustered(r, gap)
         approx = sample.nystrom(m, r, seed)
         T = error_operator.in_eigenbasis(approx)
         U, Z = sample.spectrum.leading(r), approx.Z
-        return figures.Routes(
+        return figures.BothSides(
             gap=gap,
             approx=approx,
             difference=np.hstack([U, Z]) @ np.hstack([U, -Z]).T,

@@ -47,7 +47,7 @@ class Shadows(Cast):
     kept_hat: float
 
 
-class Entry(OnALine):
+class ChosenEntry(OnALine):
     i: int  # from 1
     j: int
     shadow_hat: Array
@@ -190,7 +190,7 @@ def shadows(figure: Figure) -> Update[Shadows]:
 
 
 @drawing(height=350)
-def entry(figure: Figure) -> Update[Entry]:
+def entry(figure: Figure) -> Update[ChosenEntry]:
     """K̂_r with one entry marked, its column on the shadow, and the terms of the inner product."""
     left, middle, right = figure.subplots(1, 3, width_ratios=(1, 1.9, 1))
     matrix = _matrix(left)
@@ -210,7 +210,7 @@ def entry(figure: Figure) -> Update[Entry]:
     (tips,) = right.plot([], [], **style.NYSTROM.dots)
     titles = [Readout.title(ax) for ax in (left, middle, right)]
 
-    def update(state: Entry) -> str:
+    def update(state: ChosenEntry) -> str:
         m, r = state.approx.m, state.approx.r
         x, K_hat_r = state.approx.sample.X[:, 0], state.approx.K_hat_r
         i, j, ks = state.i - 1, state.j - 1, np.arange(1, r + 1)

@@ -49,7 +49,7 @@ class Dictionary(State):
     V: Array
 
 
-class Routes(State):
+class BothSides(State):
     gap: float
     approx: Nystrom
     difference: Array  # K_r − K̂_r
@@ -130,7 +130,7 @@ def _signed(ax: Axes, title: str) -> Heatmap:
 
 
 @drawing(height=365)
-def routes(figure: Figure) -> Update[Routes]:
+def routes(figure: Figure) -> Update[BothSides]:
     """The matrix on the left, the operator on the right, and both sets of eigenvalues between."""
     grid = figure.add_gridspec(2, 3, height_ratios=(14, 1), width_ratios=(1, 1.15, 1))
     left, middle, right = (figure.add_subplot(grid[0, column]) for column in range(3))
@@ -153,7 +153,7 @@ def routes(figure: Figure) -> Update[Routes]:
     legend(middle, below=0.1)
     captions = [Readout.strip(figure, grid[1, column], weight="bold") for column in range(3)]
 
-    def update(state: Routes) -> str:
+    def update(state: BothSides) -> str:
         m, r = state.approx.m, state.approx.r
         matrix.show(state.difference)
         corner, T = np.zeros((SHOWN, SHOWN)), state.T[:SHOWN, :SHOWN]
