@@ -393,3 +393,15 @@ def test_moving_a_slider_does_not_grow_memory():
         assert held_after(30) - first < 30 * 2000
     finally:
         tracemalloc.stop()
+
+
+def test_a_full_disk_leaves_the_earlier_picture(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "a.svg"
+    path.write_text("earlier")
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        make().save(path)
+    assert path.read_text() == "earlier" and list(tmp_path.iterdir()) == [path]
