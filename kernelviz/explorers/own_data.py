@@ -81,11 +81,16 @@ def _explore(
     if y is not None:
         checks["Lemma 1"] = kv.check("lemma1", approx, y, loss)
     values = sample.eigenvalues(min(sample.n, figures.SHOWN_EIGENVALUES))
+    heading = raw.summary
+    if sample.n < len(raw.X):
+        heading += f"; showing a random {sample.n:,} rows"
+    if m == sample.n:  # as a small table opens; h is then 0, and any gap will do
+        heading += "; every row is a landmark"
     return Explored(
         data=ready.data,
         y=y,
         loss=loss,
-        heading=raw.summary + f"; showing a random {sample.n:,} rows" * (sample.n < len(raw.X)),
+        heading=heading,
         advice=ready.notes,
         columns=raw.columns,
         shares=ready.shares,

@@ -41,6 +41,13 @@ def test_her_file_and_its_label_stay_through_presets_reset_and_a_look_at_an_exam
     assert explorer.state.data.summary == "mine.csv: 9 rows, 2 features, label 'kind'"
 
 
+def test_the_heading_says_when_every_row_of_a_small_table_is_a_landmark(view):
+    upload(view)
+    assert view.explorer.state.heading.endswith("every row is a landmark")
+    view.widgets["m"].value = 5
+    assert "landmark" not in view.explorer.state.heading
+
+
 def test_her_names_stay_text_in_any_script(view):
     upload(view)
     assert "&lt;b&gt;辰" in view.explorer.scene().svg() and "$\\bad{$" in view.explorer.alt
