@@ -75,7 +75,10 @@ def tipping(figure: Figure) -> Update[Tipping]:
     risk = Curve(left, BEST.role, "new data", lw=thick(4))
     objective = Curve(left, style.EXACT, "the sample")
     luck = Curve(left, style.BOUND, "the tip")
-    step = Curve(left, style.GAP, "objective gap", linestyle="-", lw=thick(2))
+    levels = Curve(left, style.GAP, linestyle="-", lw=thick(0.6))
+    step = Curve(
+        left, style.GAP, "objective gap", linestyle="-", lw=thick(4), solid_capstyle="butt"
+    )
     machines = [
         (
             Curve(left, role, lw=thick(0.8), linestyle=":", markers=True, ms=thick(7), mfc="w"),
@@ -105,7 +108,9 @@ def tipping(figure: Figure) -> Update[Tipping]:
             cost.show([t, t], [0, excess])
             mark.set_data([t], [trained])
         (start, low, exact), (end, high, nystrom) = state.exact, state.nystrom
-        step.show([start, end, end], [low, low, high])
+        beside = end + 0.15  # clear of the ring, which would hide so short a height
+        levels.show([start, beside, beside, end], [low, low, high, high])
+        step.show([beside, beside], [low, high])
         climber.show(at=lambda gap: state.climb(gap)[:2])
         bars.show([exact, nystrom, state.bound])
         return (
