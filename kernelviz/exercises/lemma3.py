@@ -136,7 +136,7 @@ def rigged(rng: Generator) -> Puzzle:
         approx = Sample(x, Gaussian(sigma=1.0)).nystrom(landmarks=rows, r=1)
         first, second = approx.eigenvalues
         require(first - second > 1e-9 * first, "The poll is a tie, so it names no one φ̂₁.")
-        sides = f"Δ = {approx.gap:.3g} and ch = {c * approx.hs_distance:.3g}"
+        sides = f"Δ = {approx.gap:.5g} and ch = {c * approx.hs_distance:.5g}"
         require(approx.gap > c * approx.hs_distance + 1e-9, f"The gap is too narrow: {sides}.")
         angle = np.degrees(np.arccos(min(abs(approx.A[0, 0]), 1)))
         require(angle > 80, f"The top eigenfunction turns by only {angle:.0f}°.")
