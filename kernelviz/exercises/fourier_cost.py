@@ -105,6 +105,9 @@ def _ratios(K: Array, Z: Array, ridge: float) -> Array:
             lambda K, Z, lam: -_ratios(K, Z, len(K) * lam).min()
         ),
         "This adds λ to K. Add Nλ.": lambda K, Z, lam: abs(_ratios(K, Z, lam)).max(),
+        "This is the norm of a product that is not symmetric. Take its eigenvalues.": (
+            lambda K, Z, lam: norm(solve(K + len(K) * lam * np.eye(len(K)), K - Z @ Z.T), 2)
+        ),
         "This is a ratio of two norms. Each direction has a ratio of its own.": (
             lambda K, Z, lam: norm(K - Z @ Z.T, 2) / (norm(K, 2) + len(K) * lam)
         ),
