@@ -43,9 +43,12 @@ def excess(rng: Generator) -> Case:
 def _read(K_given: object, H_given: object, y_given: object) -> tuple[Array, Array, Array]:
     """K, K̂ and y, if they meet the hypotheses."""
     y = array(y_given, "y", (None,))
-    require(len(y) <= 20 and 0 < norm(y) <= LARGEST, "Give up to 20 modest labels, not all 0.")
+    require(len(y) <= 20 and y.any(), "Give up to 20 labels, not all 0.")
+    y = y / abs(y).max()  # only their direction matters, and their norm might overflow
     K, H = array(K_given, "K", (len(y), len(y))), array(H_given, "K_hat", (len(y), len(y)))
-    require(max(abs(K).max(), abs(H).max()) <= LARGEST, f"Keep the entries under {LARGEST}.")
+    require(
+        max(abs(K).max(), abs(H).max()) <= LARGEST, f"Keep the matrices' entries under {LARGEST}."
+    )
     require(max(abs(K - K.T).max(), abs(H - H.T).max()) < 1e-12, "Both matrices must be symmetric.")
     require(eigvalsh(H)[0] > -1e-12, "K_hat must be positive semidefinite.")
     require(eigvalsh(K - H)[0] > -1e-12, "The hypothesis K̂ ⪯ K is not met.")
