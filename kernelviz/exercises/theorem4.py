@@ -59,7 +59,7 @@ def unweighted_norm(rng: Generator) -> Case:
         "This counts the cross term twice. Each corner of the matrix holds cross, not 2·cross.": (
             lambda top, bottom, cross: eigvalsh([[top, 2 * cross], [2 * cross, bottom]])[-1]
         ),
-        "This maximises the squares and the cross term apart. One s and t must serve for both.": (
+        "This maximises the squares and the cross term apart. One vector u must serve both.": (
             lambda top, bottom, cross: max(top, bottom) + cross
         ),
     }
