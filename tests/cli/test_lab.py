@@ -71,11 +71,12 @@ def test_authentication_is_on(lab):
     assert requests.get(url + "api/contents", headers=token).status_code == 200
 
 
-@pytest.mark.parametrize(("code", "has_widget"), [("import kernelviz", False), ("import os", True)])
-def test_saving_keeps_pictures_and_drops_only_our_widgets(lab, code, has_widget):
+@pytest.mark.parametrize(("about", "has_widget"), [({"kernelviz": {}}, False), ({}, True)])
+def test_saving_keeps_pictures_and_drops_only_our_widgets(lab, about, has_widget):
     folder, url, token = lab
     data = {WIDGET: {"model_id": "0"}, "text/html": '<img alt="a plot">', "image/png": "AAAA"}
-    cell = nbformat.v4.new_code_cell(code, outputs=[nbformat.v4.new_output("display_data", data)])
+    output = nbformat.v4.new_output("display_data", data, metadata=about)
+    cell = nbformat.v4.new_code_cell("import kernelviz", outputs=[output])
     model = {"type": "notebook", "content": nbformat.v4.new_notebook(cells=[cell])}
     requests.put(url + "api/contents/saved.ipynb", json=model, headers=token).raise_for_status()
     saved = nbformat.read(folder / "saved.ipynb", as_version=4).cells[0].outputs[0].data
