@@ -68,7 +68,7 @@ class Weights(Clustered):
     damping: float
 
 
-class Hypothesis:
+class GapCondition:
     """Δ beside 3h, and whether it is the larger."""
 
     def __init__(self, ax: Axes) -> None:
@@ -110,7 +110,7 @@ def matrices(figure: Figure) -> Update[Matrices]:
         _difference(top[3], r"$K - \hat K_r$", 0.4),
         _difference(top[4], r"$K_r - \hat K_r$", 0.1),
     ]
-    hypothesis, lemma, theorem = Hypothesis(bottom[0]), _lemma(bottom[1]), _theorem(bottom[2])
+    hypothesis, lemma, theorem = GapCondition(bottom[0]), _lemma(bottom[1]), _theorem(bottom[2])
 
     def update(state: Matrices) -> str:
         points.show(state.sample.X, state.approx.points, around=state.unmoved)
@@ -142,7 +142,7 @@ def bound(figure: Figure) -> Update[Bound]:
     tilt.colorbar([-1, -0.1, 0, 0.1, 1], "right", ends=True)
     number_cells(middle, SHOWN, MAX_RANK)
     middle.set(xlabel=r"of $\varphi_j$", ylabel=r"towards $\varphi_i$")
-    hypothesis = Hypothesis(right[0])
+    hypothesis = GapCondition(right[0])
     lemma = _lemma(right[1])
     theorem = _theorem(right[2])
 
