@@ -44,8 +44,8 @@ def test_every_right_answer_passes_in_any_spelling(factor, kind):
         (([[0, 2], [0, 0]], np.diag([1, 0])), "commute too nearly"),  # right for some sizes only
         ((np.eye(2), np.eye(3)), "B should be an array of shape (2, 2), but it is"),
         ((np.eye(2), np.full((2, 2), np.nan)), "B should be finite"),
-        ((np.zeros((0, 0)), np.zeros((0, 0))), "A is empty"),
-        ((np.zeros((3000, 1)), 0), "A is too long"),
+        ((np.zeros((0, 0)), np.zeros((0, 0))), "A should not be empty"),
+        ((np.zeros((3000, 1)), 0), "A should be no longer"),
         ((1j * np.eye(2), np.eye(2)), "real numbers"),
         (np.eye(3), "Return 2 things"),
     ],

@@ -67,9 +67,9 @@ def _form(shape: Shape) -> str:
 def array(value: object, name: str, shape: Shape) -> Array:
     """For a judge: finite floats in this shape, neither empty nor too many to compute with."""
     entries = shaped(value, name, shape)
-    require(entries.size, f"{name} is empty.")
+    require(entries.size, f"{name} should not be empty.")
     free = [length for length, fixed in zip(entries.shape, shape, strict=True) if fixed is None]
-    require(max(free, default=0) <= LONGEST, f"{name} is too long: {LONGEST} is the most.")
+    require(max(free, default=0) <= LONGEST, f"{name} should be no longer than {LONGEST}.")
     require(np.isfinite(entries).all(), f"{name} should be finite, but it holds nan or inf.")
     return entries
 
