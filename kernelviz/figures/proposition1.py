@@ -204,7 +204,7 @@ def endless(figure: Figure, u: float, windows: Sequence[float], norms: Sequence[
     for window, cost in zip(windows, norms, strict=True):
         right.annotate(number(cost), (window, cost), (0, 7), textcoords="offset points", ha="right")
     right.set(title="The cheapest copy", xlabel="window $W$", ylabel=r"$\|f\|^2$", xticks=windows)
-    right.set(xlim=(-x[-1] / 10, x[-1]), ylim=(0, 1.2 * max(norms)))
+    right.set(xlim=(-x[-1] / 6, x[-1]), ylim=(0, 1.2 * max(norms)))
     return (
         f"A cosine above windows of length {min(windows):g} to {max(windows):g}. The least squared "
         f"norm of a function that copies it there goes from {number(norms[0])} to "
