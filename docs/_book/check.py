@@ -77,6 +77,8 @@ def explorer_faults(figure: Locator) -> Iterator[str]:
             stops = explorer.controls[name].stops(SimpleNamespace(**explorer.values))[0]
             if min(stops) != explorer.values[name]:
                 explorer.move(name, min(stops))
+            if any(differs(name)):  # it may have come to rest at a base, whose tasks are done
+                take(explorer, {}, about["tasks"])
             yield from differs(f"{preset} and a move of {name}")
     for label, route in about["routes"].items():
         take(explorer, "Reset", about["tasks"])

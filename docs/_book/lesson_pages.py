@@ -12,7 +12,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
-from stored import Step, Stored, opened
+from stored import Asked, Stored, opened
 
 from kernelviz.course import cells
 from kernelviz.course.cells import Cell, Notebook, source, tags
@@ -52,8 +52,8 @@ def blank_attempts(notebook: Notebook) -> None:
     notebook["cells"] = [cell for cell in notebook["cells"] if "tally" not in tags(cell)]
 
 
-def explorers_of(lesson: list[Cell]) -> list[tuple[dict, dict[str, list[Step]]]]:
-    """Each output that shows an explorer, with the routes of the predictions below it."""
+def explorers_of(lesson: list[Cell]) -> list[tuple[dict, Asked]]:
+    """Each output that shows an explorer, with what the predictions below it ask."""
     found, code = [], ""
     for cell in lesson:
         if cell["cell_type"] == "code" and "attempt" not in tags(cell):
@@ -62,9 +62,12 @@ def explorers_of(lesson: list[Cell]) -> list[tuple[dict, dict[str, list[Step]]]]
             if about := output.get("metadata", {}).get("kernelviz"):
                 if signature(catalogue()[about["explorer"]]).parameters:
                     about["code"] = code
-                found.append((output, {}))
+                found.append((output, Asked()))
         if route := cell["metadata"].get("kernelviz", {}).get("route"):
-            found[-1][1][f"Follow {NUMBER.search(source(cell))[0]}"] = route
+            found[-1][1].routes[f"Follow {NUMBER.search(source(cell))[0]}"] = route
+        if found and "prediction" in tags(cell):
+            numbers = re.findall(r"-?\d+(?:\.\d+)?", NUMBER.sub("", source(cell)))
+            found[-1][1].numbers.update(map(float, numbers))
     return found
 
 
@@ -81,12 +84,12 @@ def in_files(html: str, site: Path) -> str:
     return SVG.sub(moved, html)
 
 
-def explorer_html(app: Sphinx, page: str, name: str, still: str, about: dict, routes: dict) -> str:
+def explorer_html(app: Sphinx, page: str, name: str, still: str, about: dict, asked: Asked) -> str:
     """The still picture, under controls if this page is one of those that get them."""
     picture = BeautifulSoup(still, "html.parser").img
     if not fnmatch(Path(page).name, app.config.pages_with_controls):
         return str(picture)
-    stored = Stored(about, routes)
+    stored = Stored(about, asked)
     if stored.alt != picture["alt"]:
         stale = f"{about['explorer']} is not as the notebook shows it: run `make notebooks`"
         getLogger(__name__).warning(stale, location=page)
@@ -96,16 +99,16 @@ def explorer_html(app: Sphinx, page: str, name: str, still: str, about: dict, ro
 def cover(app: Sphinx, page: str) -> str:
     scene = opened(COVER).scene()
     still = img_tag(scene.svg(), scene.alt, *scene.size)
-    return in_files(explorer_html(app, page, "cover", still, COVER, {}), app.outdir)
+    return in_files(explorer_html(app, page, "cover", still, COVER, Asked()), app.outdir)
 
 
 def lesson(app: Sphinx, page: str, notebook: Notebook) -> Notebook:
     blank_attempts(notebook)
     label_folds(notebook["cells"])
-    for number, (output, routes) in enumerate(explorers_of(notebook["cells"])):
+    for number, (output, asked) in enumerate(explorers_of(notebook["cells"])):
         name, about = f"{Path(page).name[:2]}-{number}", output["metadata"]["kernelviz"]
         still = "".join(output["data"]["text/html"])
-        output["data"]["text/html"] = explorer_html(app, page, name, still, about, routes)
+        output["data"]["text/html"] = explorer_html(app, page, name, still, about, asked)
     for cell in notebook["cells"]:
         for output in cell.get("outputs", []):
             if html := output.get("data", {}).get("text/html"):

@@ -50,12 +50,11 @@ def in_the_notebooks(solutions: bool) -> Counter[str]:
 
 
 def in_the_figures(page: Page) -> Counter[str]:
-    """The symbols in the figures' labels."""
+    """The symbols in the figures' labels. A loose accent is drawn there, but not kept as text."""
     addresses = page.evaluate("[...document.images].map(image => image.src)")
     figures = (parse(urlopen(address)) for address in addresses if address.endswith(".svg"))
-    return symbols(
-        "".join(text.text or "" for svg in figures for text in svg.iterfind(".//{*}text"))
-    )
+    labels = "".join(text.text or "" for svg in figures for text in svg.iterfind(".//{*}text"))
+    return symbols("".join(c for c in labels if not unicodedata.combining(c)))
 
 
 def faults(page: Page, pdf: PdfDocument, typed: Counter[str]) -> Iterator[str]:

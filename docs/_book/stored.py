@@ -9,6 +9,7 @@ import base64
 import json
 import zlib
 from contextlib import chdir, redirect_stdout
+from dataclasses import dataclass, field
 from html import escape
 from io import StringIO
 from pathlib import Path
@@ -20,7 +21,7 @@ from kernelviz.explorers.machinery.controls import Choice, NewDraw, Slider, Step
 from kernelviz.explorers.machinery.core import Explorer, Values
 from kernelviz.explorers.machinery.scene import Packer, Scene
 
-STOPS = 11  # of a slider, besides those at which a base lies
+STOPS = 11  # of a slider, besides those at which a base lies or that a prediction names
 DRAWS = 4
 Step = str | Values  # a button's label, or values to set
 
@@ -61,12 +62,18 @@ def take(explorer: Explorer, step: Step, always: list[str]) -> None:
             explorer.run(task)
 
 
-class Stored:
-    """`routes` gives the steps of each prediction that needs more than a preset and one control."""
+@dataclass
+class Asked:
+    """What the predictions on an explorer ask of it: their routes, and the numbers they name."""
 
-    def __init__(self, about: dict, routes: dict[str, list[Step]]) -> None:
+    routes: dict[str, list[Step]] = field(default_factory=dict)
+    numbers: set[float] = field(default_factory=set)
+
+
+class Stored:
+    def __init__(self, about: dict, asked: Asked) -> None:
         self.about, self.explorer = about, opened(about)
-        self.alt, self.routes = self.explorer.alt, routes
+        self.alt, self.routes, self.numbers = self.explorer.alt, asked.routes, asked.numbers
         folded = {name for names in self.explorer.folded.values() for name in names}
         self.controls = {
             name: control
@@ -76,7 +83,7 @@ class Stored:
         self.bases: list[tuple[Values, Values]] = []  # the values, and the results of the tasks
         self._here()
         self.walks = {name: self._walk([name]) for name in [*self.explorer.presets, "Reset"]}
-        self.walks |= {name: self._walk(steps) for name, steps in routes.items()}
+        self.walks |= {name: self._walk(steps) for name, steps in self.routes.items()}
 
     def write(self, site: Path, name: str) -> str:
         """Write a script for each base, and return the HTML of the controls."""
@@ -135,7 +142,8 @@ class Stored:
             every = control.stops(earlier)[0]
             count = len(every) if len(every) <= 2 * STOPS else STOPS
             some = (every[round(k * (len(every) - 1) / max(count - 1, 1))] for k in range(count))
-            return sorted({*map(tidy, some), *at_bases})
+            named = (stop for stop in every if tidy(stop) in self.numbers)
+            return sorted({*map(tidy, [*some, *named]), *at_bases})
         return control.positions(earlier, 100)
 
     def _base(self, number: int) -> dict:
