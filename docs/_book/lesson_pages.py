@@ -88,7 +88,7 @@ def explorer_html(app: Sphinx, page: str, name: str, still: str, about: dict, as
     """The still picture, under controls if this page is one of those that get them."""
     picture = BeautifulSoup(still, "html.parser").img
     if not fnmatch(Path(page).name, app.config.pages_with_controls):
-        return str(picture)
+        return f"<div>{picture}</div>"  # MyST would take a bare <img> for a file of the source
     stored = Stored(about, asked)
     if stored.alt != picture["alt"]:
         stale = f"{about['explorer']} is not as the notebook shows it: run `make notebooks`"
