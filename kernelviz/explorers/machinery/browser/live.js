@@ -104,7 +104,8 @@ class Line {
   landed({ ask, took }, asked, scene) {
     this.flying.delete(ask);
     const delay = performance.now() - asked.time;
-    this.quickest = Math.min(this.quickest, delay - took);
+    // A line's delay can change. A request that went alone stood in no queue, and measures it anew.
+    this.quickest = Math.min(asked.alone ? Infinity : this.quickest, delay - took);
     const queued = delay - took > this.quickest + QUEUED;
     if (!asked.ahead) this.room = clamp(this.room + (queued ? -1 : 1), 1, MOST_IN_FLIGHT);
     this.slow = Math.min(took, this.took ?? 0) > TOO_SLOW;
@@ -138,7 +139,7 @@ class Line {
   ask(at, ahead) {
     const key = keyOf(at);
     if ([...this.flying.values()].some((asked) => asked.key === key)) return;
-    this.flying.set(++this.clock, { key, ahead, time: performance.now() });
+    this.flying.set(++this.clock, { key, ahead, alone: !this.flying.size, time: performance.now() });
     this.send({ ask: this.clock, at, ahead });
     this.awaitAnswer();
   }
