@@ -29,7 +29,7 @@ from kernelviz.proofs.ledger.checks import Check
 
 SHOWN = 10  # the eigenfunctions φ₁, …, φ₁₀ that the small matrices show
 MAX_RANK = 6
-EVERY = 2  # only every second row and column of K is drawn: still more than a panel has pixels
+EVERY = 4  # only every fourth row and column of K is drawn: about as many as a panel has pixels
 
 
 class Clustered(State):

@@ -139,6 +139,6 @@ def test_pointing_at_an_entry_shows_its_value_and_marks_its_points(notebook):
         centre = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
         assert centre == pytest.approx(driven.on_page(points["places"][row]), abs=1.5)
     K.press("ArrowDown")
-    expect(K).to_contain_text(f"row {int(i) + 2}, column {j}")
+    expect(K).to_contain_text(f"row {int(i) + kv.figures.theorem4.EVERY}, column {j}")
     notebook.page.mouse.move(0, 0)
     expect(driven.box.locator(".kernelviz-mark")).to_have_count(0)
