@@ -129,7 +129,7 @@ def test_in_the_lesson_her_file_stays_and_the_last_cell_gives_code_for_it(lab, t
     expect(answer).to_contain_text("StandardScaler(),")
 
     press(reader.overview, "Reset")
-    shows(reader.overview, f"{labelled}. Warning")
+    shows(reader.overview, f"{labelled}; every row is a landmark. Warning")
     lab.run_all()
     expect(answer).to_contain_text("mine.csv, columns as given")
     shows(reader.overview, labelled)
