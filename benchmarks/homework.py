@@ -220,7 +220,10 @@ def no_metadata(paper: Paper) -> None:
 
 
 def run(course: Path, module: str, *words: str) -> None:
-    done = subprocess.run([sys.executable, "-m", module, *words], cwd=course, capture_output=True)
+    """As in an activated environment: nbgrader looks for the program `alembic` on the path."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    command = [sys.executable, "-m", module, *words]
+    done = subprocess.run(command, cwd=course, env=os.environ | {"PATH": path}, capture_output=True)
     if done.returncode:
         raise RuntimeError(done.stderr.decode())
 

@@ -1,6 +1,7 @@
 """After Run All, any cell can be run again without changing what the others print."""
 
 import ast
+import os
 import random
 import symtable
 
@@ -60,7 +61,7 @@ def test_cells_print_the_same_backwards_and_in_any_order(path):
     nb = nbformat.read(path, as_version=4)
     code = [(index, cell) for index, cell in enumerate(nb.cells) if cell.cell_type == "code"]
     client = NotebookClient(nb, kernel_name="python3")
-    with client.setup_kernel(cwd=str(path.parent)):
+    with client.setup_kernel(cwd=str(path.parent), env=os.environ | {"OMP_NUM_THREADS": "1"}):
         first = {index: printed(client.execute_cell(cell, index)) for index, cell in code}
         for index, cell in code[::-1] + random.Random(0).sample(code, len(code)):
             again = printed(client.execute_cell(cell, index))
