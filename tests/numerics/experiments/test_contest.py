@@ -61,7 +61,8 @@ def test_the_exact_machine_is_kernel_ridge():
 
 
 def test_the_test_rows_choose_nothing():
-    data, before = kv.datasets.load("wine"), kv.Contest.bundled("wine")
+    data = kv.datasets.load("wine")
+    before = kv.Contest(data)  # not the stored one, which an explorer may have made on one thread
     X, y = data.X.copy(), data.y.copy()
     X[before.test], y[before.test] = 50 * X[before.test], (y[before.test] + 1) % 3
     after = kv.Contest(replace(data, X=X, y=y))
