@@ -2,14 +2,12 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from kernelviz.course import cells
 from kernelviz.proofs.ledger.claims import catalogue
-
-ROOT = Path(__file__).parents[1]
+from tests import ROOT
 
 
 def page(name):

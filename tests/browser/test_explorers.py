@@ -12,9 +12,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.lab import PICTURE
-from tests import ROOT
+from kernelviz import course
 
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+LESSONS = course.lessons()
 TROUBLE = ".kernelviz-error, [data-mime-type='application/vnd.jupyter.stderr']"
 MATRICES = "import kernelviz as kv\nex = kv.explorers.theorem4.matrices()\nex"
 TEXT = """<b>$1 & 'url(#k' id="k</b> 辰"""

@@ -10,14 +10,14 @@ import nbformat
 import pytest
 
 import kernelviz as kv
+from kernelviz import course
 from kernelviz.course import cells
 from kernelviz.course.cells import source, tagged, tags
 from kernelviz.exercises.checking import Exercise
 from kernelviz.exercises.checking.feedback import Outcome
 from kernelviz.proofs.ledger.claims import RESULTS, catalogue
-from tests import ROOT
 
-LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+LESSONS = course.lessons()
 CLAIM_ID = rf"(?:{'|'.join(RESULTS)})(?:\.\w+)*"
 
 
