@@ -83,18 +83,23 @@ class Lab:
         self.command("notebook:run-all-cells")
         self.wait_for_kernel()
 
-    def run(self, index: int, source: str | None = None) -> Locator:
-        """Run one cell, with new code if there is any, and return its output."""
+    def start(self, index: int, source: str | None = None) -> None:
+        """Set one cell running, with new code if there is any."""
         self.page.evaluate(
             f"""([index, source]) => {{
                 const notebook = {PANEL}.content;
                 notebook.deselectAll();
                 notebook.activeCellIndex = index;
                 if (source !== null) notebook.activeCell.model.sharedModel.setSource(source);
+                window.running = jupyterapp.commands.execute("notebook:run-cell");
             }}""",
             [index, source],
         )
-        self.command("notebook:run-cell")
+
+    def run(self, index: int, source: str | None = None) -> Locator:
+        """Run one cell to its end, and return its output."""
+        self.start(index, source)
+        self.page.evaluate("async () => { await running }")
         self.wait_for_kernel()
         return self.output(index)
 

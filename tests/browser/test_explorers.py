@@ -53,6 +53,9 @@ def size(figure):
 
 ex = kv.explorers.Explorer(size, lambda file: {}, {"file": kv.explorers.Upload()})
 ex"""
+IN_FULL = """import json
+scene = ex.scene(afresh=True)
+print(json.dumps([scene.alt, scene.parts, [ex.values[name] for name in ex.sliders]]))"""
 
 # Whether a picture on the page is made of these parts, but for the names of its ids.
 SAME = """(picture, parts) => {
@@ -183,25 +186,27 @@ def test_a_saved_notebook_reopens_with_the_picture_that_was_looked_at(lab, outpu
     expect(lab.output(0)).to_contain_text("Run All Cells")
 
 
+def look(lab, output):
+    """What the page shows, and what it should: `ex.state`, drawn in full."""
+    lab.settle()
+    alt, parts, values = json.loads(lab.run(1, IN_FULL).locator("pre").text_content())
+    picture, readouts = output.locator(PICTURE), output.locator(".widget-readout").all_inner_texts()
+    shown = picture.get_attribute("aria-label"), picture.evaluate(SAME, parts)
+    return (*shown, [float(text) for text in readouts]), (alt, True, values)
+
+
 def expect_agreement(lab, output):
-    """The picture, its alt text and the sliders are those of `ex.state`, drawn in full."""
-    full = "".join(
-        [
-            "import json; s = ex.scene(afresh=True); ",
-            "print(json.dumps([s.alt, s.parts, [ex.values[n] for n in ex.sliders]]))",
-        ]
-    )
-    for _ in range(
-        20
-    ):  # a slider holds its last value back until the kernel has had the one before
-        lab.settle()
-        told = lab.run(1, full).locator("pre")
-        alt, parts, values = json.loads(told.text_content())
-        readouts = [float(text) for text in output.locator(".widget-readout").all_inner_texts()]
-        same = output.locator(PICTURE).evaluate(SAME, parts)
-        if agree := (same, output.locator(PICTURE).get_attribute("aria-label")) == (True, alt):
-            break
-    assert agree and readouts == pytest.approx(values), (alt, readouts, values)
+    """At rest, the picture, its alt text and the sliders are those of the kernel.
+
+    A slider holds a value back until the kernel has had the one before, so one look can catch a
+    move on its way. Each look crosses the line and back, and rest is three alike in a row.
+    """
+    looks = [look(lab, output) for _ in range(3)]
+    while not looks[-1] == looks[-2] == looks[-3]:
+        assert len(looks) < 20, "it never comes to rest"
+        looks.append(look(lab, output))
+    shown, due = looks[-1]
+    assert shown == due
 
 
 def test_after_fast_random_moves_on_a_slow_line_everything_agrees(lab, output):
@@ -228,6 +233,20 @@ def test_after_fast_random_moves_on_a_slow_line_everything_agrees(lab, output):
                 rng.choice(buttons).click()
         expect_agreement(lab, output)
     assert output.locator(TROUBLE).count() == 0 and not lab.errors
+
+
+@pytest.mark.parametrize("label", ["m", "Δ"])
+def test_a_preset_comes_after_the_moves_before_it_while_python_is_busy(lab, output, label):
+    gate = lab.folder / f"gate-{label}"
+    lab.start(1, f"import os, time\nwhile not os.path.exists({gate.name!r}): time.sleep(0.05)")
+    for _ in range(3):
+        slider(output, label).locator(".noUi-handle").press("ArrowRight")
+    for name in ("Wide gap", "Four clusters"):
+        output.get_by_role("button", name=name).click()
+    gate.touch()
+    lab.wait_for_kernel()
+    expect_agreement(lab, output)
+    expect(output.locator(".widget-readout")).to_have_text(["200", "4", "0.200"])
 
 
 def test_an_explorer_shown_twice_moves_in_both_places(lab, output):

@@ -106,6 +106,8 @@ class Screen(anywidget.AnyWidget):
                     self._view.act(explorer.move, name, picked)
                 case {"point": int(panel), "cell": [int(row), int(column)]}:
                     self._say(asked | self._entry(panel, row, column))
+                case {"ping": True}:
+                    self._say(asked)
                 case {"check": True}:
                     self._check()
                 case {"hello": int(serial)} if serial != self._serial:

@@ -8,7 +8,6 @@ const AHEAD = [1, -1, 2]; // stops, counted in the direction of the last move
 const PAINTING = 30; // ms left to the browser, to paint one picture before it asks for the next
 const KEPT_SCENES = 200;
 const PATIENCE = 4000; // ms without an answer, before the reader is told
-const PRESETS = ".kernelviz-presets button:not(.mod-primary)"; // a task may rightly take long
 const WAKE = "choose Run ▸ Run All Cells.";
 const NOTES = {
   stopped: `Python has stopped or restarted, so this picture cannot move. To wake it, ${WAKE}`,
@@ -30,6 +29,7 @@ class Line {
   moves = {}; // what the reader has done, which the kernel may not have heard yet
   unsent = {};
   attended = [];
+  clicks = []; // buttons that wait their turn
   unpacker = new Unpacker();
   inbox = Promise.resolve();
   serial = -1;
@@ -94,6 +94,7 @@ class Line {
     if (this.flying.size) this.awaitAnswer();
     this.note(null);
     this.update();
+    if (message.ping || lost) for (const button of this.clicks.splice(0)) button.click();
   }
 
   greet() {
@@ -158,6 +159,17 @@ class Line {
   check() {
     this.unchecked = false;
     this.send({ check: true });
+  }
+
+  // A slider holds its last value back until the kernel has had the one before, and a click would
+  // overtake it. So a click after moves that the kernel has not heard waits for one answer.
+  clicked(button, event) {
+    if (event.isTrusted && (this.clicks.length || keyOf(this.target) !== keyOf(this.at))) {
+      event.stopPropagation();
+      this.clicks.push(button);
+      this.send({ ping: true });
+    }
+    if (!button.matches(".mod-primary")) this.awaitAnswer(); // a task may rightly take long
   }
 
   // If the kernel stays silent, say so, and start afresh once it speaks: a message may be lost.
@@ -268,7 +280,10 @@ function watch(line, model, signal) {
     const handle = event.target.closest(".noUi-target")?.querySelector(".noUi-handle");
     if (handle) setTimeout(() => handle.focus({ preventScroll: true }));
   });
-  listen("click", (event) => event.target.closest(PRESETS) && line.awaitAnswer());
+  listen("click", (event) => {
+    const button = event.target.closest(".kernelviz-presets button");
+    if (button) line.clicked(button, event);
+  });
   listen("keydown", (event, box) => {
     const stop = (bubbling) => bubbling === event && event.stopPropagation();
     if (event.target.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event))) {
