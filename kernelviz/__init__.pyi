@@ -4,6 +4,7 @@ from . import exercises as exercises
 from . import explorers as explorers
 from . import figures as figures
 from . import spaces as spaces
+from .advice import measure as measure
 from .counterexamples import search as search
 from .counterexamples.own.proof import Proof as Proof
 from .data.files import read as read
@@ -17,9 +18,8 @@ from .numerics.approximation.leverage import Leverage as Leverage
 from .numerics.approximation.sample import Sample as Sample
 from .numerics.approximation.transformers import FourierFeatures as FourierFeatures
 from .numerics.approximation.transformers import NystromFeatures as NystromFeatures
-from .numerics.experiments.advice import largest_gaps as largest_gaps
 from .numerics.experiments.contest import Contest as Contest
-from .numerics.experiments.sizing import measure as measure
+from .numerics.experiments.suggestions import largest_gaps as largest_gaps
 from .numerics.learning.fitting import fit as fit
 from .numerics.learning.losses import Hinge as Hinge
 from .numerics.learning.losses import Huber as Huber

@@ -6,18 +6,20 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "kernelviz"
-BASE = {"inputs", "memory", "saving", "words", "_lazy"}
+BASE = {"inputs", "memory", "saving", "words"}
+EXPLORERS = {"kv", "data", "numerics", "advice", "proofs", "counterexamples", "figures", "course"}
 MAY_IMPORT = {
     "data": set(),
     "numerics": {"data"},
+    "advice": {"data", "numerics"},
     "proofs": {"numerics"},
     "counterexamples": {"numerics", "proofs"},
     "exercises": {"data", "numerics"},
-    "figures": {"numerics", "proofs"},
+    "figures": {"advice", "numerics", "proofs"},
     "course": set(),
     "homework": {"exercises"},
-    "explorers": {"kv", "data", "numerics", "proofs", "counterexamples", "figures", "course"},
-    "cli": {"kv", "data", "numerics", "proofs", "counterexamples", "figures", "course", "homework"},
+    "explorers": EXPLORERS,
+    "cli": {*EXPLORERS, "homework"},
     "datasets": {"data"},
     "spaces": {"counterexamples"},
     "__main__": {"cli"},

@@ -43,7 +43,7 @@ SECTIONS = {
     "Data": " ".join(
         ["read data.dataset:Dataset", *map("datasets.{}".format, kv.datasets.__all__)]
     ),
-    "Choosing a method, r and m": "largest_gaps measure numerics.experiments.sizes:Sizes Contest",
+    "Choosing a method, r and m": "largest_gaps measure advice:Sizes Contest",
     "Explorers": "explorers.Explorer explorers.catalogue projector",
 }
 

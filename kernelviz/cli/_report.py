@@ -10,7 +10,7 @@ from kernelviz.cli._study import Study
 from kernelviz.data.scaling import distance_shares
 from kernelviz.figures import own_data, style
 from kernelviz.figures.canvas.picture import Picture, img_tag
-from kernelviz.numerics.experiments.advice import largest_gaps
+from kernelviz.numerics.experiments.suggestions import largest_gaps
 from kernelviz.proofs.ledger.table import typeset
 from kernelviz.words import counted
 

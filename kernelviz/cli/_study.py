@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 import kernelviz as kv
+from kernelviz.advice import Sizes, measure
 from kernelviz.data.dataset import Dataset
 from kernelviz.data.files.options import respelled
 from kernelviz.data.targets import Targets, targets
@@ -23,7 +24,7 @@ from kernelviz.numerics.approximation.kernels import (
 from kernelviz.numerics.approximation.landmarks import MAX_LANDMARKS
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.experiments import advice, sizing
+from kernelviz.numerics.experiments import sizing, suggestions
 from kernelviz.numerics.spectrum.choice import DENSE_ROWS
 from kernelviz.proofs.ledger.table import Ledger
 
@@ -89,16 +90,16 @@ class Study:
         how = {"seed": args.seed, "landmarks": self._listed, "method": args.method or "uniform"}
         m = self._m if args.landmarks is None else args.m
         if args.r is None:
-            most = min(self._m, advice.MAX_RANK)
-            r = advice.suggest_rank(sample, most)
-            approx = advice.nystrom_up_to(sample, m, r, **how)
+            most = min(self._m, suggestions.MAX_RANK)
+            r = suggestions.suggest_rank(sample, most)
+            approx = suggestions.nystrom_up_to(sample, m, r, **how)
             self.reasons["r"] = "at the largest eigengap"
             if approx.r < r:
                 self.reasons["r"] = f"the rank of K̂; the largest eigengap is at {r}"
             return approx
         most = min(sample.n, 10 * USUAL_LANDMARKS)
         while "m" in self.reasons and m < most:
-            approx = advice.nystrom_up_to(sample, m, args.r, **how)
+            approx = suggestions.nystrom_up_to(sample, m, args.r, **how)
             if approx.r == args.r:
                 return approx
             m, self.reasons["m"] = min(2 * m, most), "doubled until K̂ had rank r"
@@ -147,11 +148,11 @@ class Study:
         return float(self.sample.spectrum.values(self.approx.r + 1)[0])
 
     @cached_property
-    def sizes(self) -> sizing.Sizes | None:
+    def sizes(self) -> Sizes | None:
         """The measured answer to "which method, and how large an m?", if it was asked for."""
         if self.error is None and not self.args.report:
             return None
-        return sizing.measure(self.sample, self.error or USUAL_ERROR, seed=self.args.seed)
+        return measure(self.sample, self.error or USUAL_ERROR, seed=self.args.seed)
 
 
 def with_flags(message: str) -> str:

@@ -8,7 +8,7 @@ from kernelviz.cli import finite
 from kernelviz.cli._study import Study, with_flags
 from kernelviz.numerics.approximation.fourier import Fourier
 from kernelviz.numerics.approximation.nystrom import Nystrom
-from kernelviz.numerics.experiments import advice
+from kernelviz.numerics.experiments import suggestions
 from kernelviz.proofs.ledger.checks import Check, number
 from kernelviz.proofs.ledger.claims import RESULTS
 from kernelviz.proofs.ledger.table import Ledger
@@ -81,7 +81,7 @@ def hypothesis(study: Study) -> str:
         return f"There is no eigengap at rank {approx.r}, so no m meets Δ > 3h."
     if gap_is_wide(approx):
         return "Δ > 3h is met."
-    m = advice.landmarks_for(sample, approx.gap / 3)
+    m = suggestions.landmarks_for(sample, approx.gap / 3)
     return f"Δ > 3h is not met; uniform landmarks typically meet it from about m = {m:,}."
 
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import NamedTuple, cast
 
 import kernelviz as kv
+from kernelviz.advice import Sizes
 from kernelviz.data import bundled, scaling
 from kernelviz.data.dataset import Dataset
 from kernelviz.data.targets import Targets, targets
@@ -17,8 +18,7 @@ from kernelviz.figures.canvas.picture import Drawing
 from kernelviz.inputs import Array, InputError, Rows, as_generator
 from kernelviz.numerics.approximation.kernels import Gaussian, median_distance
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.experiments import advice
-from kernelviz.numerics.experiments.sizes import Sizes
+from kernelviz.numerics.experiments import suggestions
 
 LIVE_ROWS = 1000  # a larger table is explored through this many random rows
 MOST_LANDMARKS = 200
@@ -75,7 +75,7 @@ def _explore(
 ) -> Explored:
     raw = reading.table(SimpleNamespace(**file))
     ready, sample = _prepared(raw, standardize), _sample(raw, standardize, width)
-    approx = advice.nystrom_up_to(sample, m, r, seed=seed)
+    approx = suggestions.nystrom_up_to(sample, m, r, seed=seed)
     checks = {name: kv.check(id, approx) for id, name in RESULTS.items()}
     y, loss = (ready.learned.y[ready.rows], ready.learned.loss) if ready.learned else (None, None)
     if y is not None:
@@ -100,7 +100,7 @@ def _explore(
         approx=approx,
         relative_error=approx.error / values[0],
         spectrum=values / sample.n,
-        gaps=advice.largest_gaps(sample, figures.SHOWN_EIGENVALUES - 1),
+        gaps=suggestions.largest_gaps(sample, figures.SHOWN_EIGENVALUES - 1),
         checks=checks,
     )
 

@@ -9,14 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from kernelviz.advice import Sizes
 from kernelviz.figures import State, Update, drawing, still, style
 from kernelviz.figures.pieces import Curve, Handle, Readout, log_axis
 from kernelviz.figures.style import number, thick
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.experiments.advice import Gap
-from kernelviz.numerics.experiments.sizes import Sizes
+from kernelviz.numerics.experiments.suggestions import Gap
 from kernelviz.proofs.ledger.checks import Check
 
 LAST_M = 2400

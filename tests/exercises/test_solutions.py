@@ -5,8 +5,8 @@ The solutions are read from the notebooks. Every mutant of a solution is taken t
 draws have a say in what they must catch.
 """
 
-import ast
 import json
+import pkgutil
 import re
 import tomllib
 from contextlib import suppress
@@ -155,10 +155,9 @@ def test_a_lesson_sets_all_of_its_modules_exercises(lesson):
         assert list(exercises_of(tallied)) == [task.name for task in tasks], "the tally's order"
 
 
-def test_mypy_is_told_of_every_module():
-    tree = ast.parse(Path(kv.exercises.__file__).read_text("utf-8"))
-    typed = {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias)}
-    assert set(dir(kv.exercises)) - typed == {"checking"}
+def test_the_stub_names_every_module():
+    modules = {found.name for found in pkgutil.iter_modules(kv.exercises.__path__)}
+    assert modules - set(dir(kv.exercises)) == {"checking"}
 
 
 def test_the_mutants_include_the_usual_slips():

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kernelviz import _lazy
+from kernelviz import exercises
 from kernelviz.exercises.checking.attempts import Exercise
 from kernelviz.exercises.checking.feedback import Outcome, panel
 from kernelviz.inputs import InputError
 
-_PACKAGE = "kernelviz.exercises"
 _STANDING = {Outcome.CORRECT: "✓ {}: passed", Outcome.UNTRIED: "○ {}: not tried"}
 
 
@@ -41,10 +40,10 @@ class Tally:
 
 def exercises_of(module: str) -> dict[str, Exercise]:
     """The exercises that a module of `kv.exercises` defines, by name and in order."""
-    known = [name for name in _lazy.submodules(_PACKAGE) if name != "checking"]
+    known = [name for name in dir(exercises) if name != "tally"]
     if module not in known:
         raise InputError(f"No lesson's exercises are called {module!r}. Try {', '.join(known)}.")
-    loaded = _lazy.submodule(_PACKAGE, module)
+    loaded = getattr(exercises, module)
     return {
         name: value
         for name, value in vars(loaded).items()

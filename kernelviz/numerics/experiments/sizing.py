@@ -3,19 +3,17 @@
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import count
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from kernelviz.data.scaling import standardize
 from kernelviz.inputs import Array, InputError, Seed, as_count, as_generator, as_positive
 from kernelviz.numerics.approximation.fourier import Fourier
-from kernelviz.numerics.approximation.kernels import Stationary
 from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, build, methods_for
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
-from kernelviz.numerics.experiments.sizes import CONFIDENCE, RELIABILITY, Sizes
 from kernelviz.numerics.linalg import blocks
 from kernelviz.numerics.linalg.symmetric import gram_distance, spectral_norm
 
@@ -24,12 +22,64 @@ T = TypeVar("T")
 LADDER = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000)
 MOST_LANDMARKS = 500
 MEASURED_ROWS = 2000
+RELIABILITY = 0.95  # the share of fresh draws on which an answer holds, at least
+CONFIDENCE = 0.99  # that it does
 
 
 class Progress(Protocol):
     """Yields the steps of some work, and shows how far it has got."""
 
     def __call__(self, steps: Sequence[T], /) -> Iterable[T]: ...
+
+
+class Size(NamedTuple):
+    """A method at one m: the width of its features, and its worst relative error over the draws."""
+
+    method: str
+    m: int
+    columns: int
+    error: float
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """`errors[method][m]` holds ‖K − ZZᵀ‖₂/‖K‖₂ for each draw, on `rows` of the `n` rows.
+
+    Each size has `draws` draws, and a candidate for the answer has more. `confirmed[method, m]`
+    counts the fresh draws running in which it met the target. If `rows` are not all,
+    `on_all_rows[method, m]` is the error of one more draw on the whole sample.
+    """
+
+    errors: dict[str, dict[int, Array]]
+    target: float
+    draws: int
+    rows: int
+    n: int
+    confirmed: dict[tuple[str, int], int] = field(default_factory=dict)
+    on_all_rows: dict[tuple[str, int], float] = field(default_factory=dict)
+
+    def smallest(self, method: str, error: float | None = None) -> Size:
+        """The m from which on every draw is within `error`; failing that, the last m tried."""
+        tried = self.errors[method]
+        missed = max((m for m in tried if tried[m].max() > (error or self.target)), default=0)
+        m = next((m for m in tried if m > missed), missed)
+        return Size(method, m, m if method in LANDMARK_METHODS else 2 * m, float(tried[m].max()))
+
+    def best(self, error: float | None = None) -> Size | None:
+        """The fewest columns that reach `error`; of equals, a confirmed one, then the plainer."""
+        found = [self.smallest(method, error) for method in self.errors]
+        reached = [size for size in found if size.error <= (error or self.target)]
+        return min(reached, key=lambda size: (size.columns, not self.sure(size)), default=None)
+
+    def sure(self, size: Size) -> bool:
+        """Whether fresh draws have confirmed this size."""
+        return (size.method, size.m) in self.confirmed
+
+    @property
+    def error_on_all_rows(self) -> float | None:
+        """The answer's error in that one more draw, if there was one."""
+        best = self.best()
+        return None if best is None else self.on_all_rows.get((best.method, best.m))
 
 
 class _Gauge:
@@ -50,35 +100,15 @@ class _Gauge:
         )
 
 
-def measure(
-    sample: Sample,
-    error: float = 0.01,
-    draws: int = 5,
-    seed: Seed = 0,
-    progress: Progress | None = None,
-) -> Sizes:
-    """The method and the m that give ‖K − ZZᵀ‖₂ ≤ `error` · ‖K‖₂ in at least 95% of draws.
-
-    Each method's m is raised until `draws` draws meet the target. The size with the fewest
-    columns must then meet it in over a hundred fresh draws running, or the search goes on.
-    Past 2,000 rows each of those is measured on a new random 2,000, and one more, drawn with
-    `seed`, on all the rows.
-    """
-    if not isinstance(sample, Sample):
-        raise InputError("measure starts from a Sample: kv.measure(kv.Sample(X)).")
+def find_sizes(
+    sample: Sample, error: float, draws: int, seed: Seed, progress: Progress | None
+) -> Measurements:
+    """Raise each method's m until it meets the target, and confirm the best on fresh draws."""
     error, rng, progress = as_target(error), as_generator(seed), progress or _bar
     seeds = rng.integers(2**32, size=as_count(draws, "draws", 1, 100))
     gauge, methods = _Gauge(sample, rng), methods_for(sample)
     whole = gauge.part is sample
-    sizes = Sizes(
-        errors={method: {} for method in methods},
-        target=error,
-        draws=draws,
-        rows=gauge.part.n,
-        n=sample.n,
-        kernel=sample.kernel if isinstance(sample.kernel, Stationary) else None,
-        standardized=np.allclose(standardize(sample.X), sample.X, atol=1e-6),
-    )
+    sizes = Measurements({method: {} for method in methods}, error, draws, gauge.part.n, sample.n)
 
     def climb(method: str) -> None:
         tried = sizes.errors[method]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import kernelviz as kv
+from kernelviz.advice import Sizes
 from kernelviz.numerics.approximation import methods
 from kernelviz.numerics.experiments import sizing
 from kernelviz.numerics.linalg import symmetric
@@ -63,7 +64,7 @@ def test_the_chances_of_confirming_an_unreliable_size_add_up_to_one_in_a_hundred
 
 def test_one_lucky_m_is_not_the_answer():
     errors = {1: 0.5, 2: 0.01, 3: 0.2, 5: 0.02}
-    sizes = sizing.Sizes({"fourier": {m: np.array([e]) for m, e in errors.items()}}, 0.1, 1, 9, 9)
+    sizes = Sizes({"fourier": {m: np.array([e]) for m, e in errors.items()}}, 0.1, 1, 9, 9)
     assert (sizes.best().m, sizes.best().columns) == (5, 10)
     assert sizes.needs("fourier", 0.015) == "over 5" and "measure again" in sizes.answer(0.015)
     assert sizes.needs("fourier") == "about 5" and "not confirmed" in sizes.answer()

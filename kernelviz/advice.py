@@ -1,74 +1,39 @@
-"""What `kv.measure` found, and how it shows itself."""
+"""`kv.measure`, and its advice in words."""
 
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from kernelviz.inputs import Array
+import numpy as np
+
+from kernelviz.data.scaling import standardize
+from kernelviz.inputs import InputError, Seed
 from kernelviz.numerics.approximation.kernels import Stationary
 from kernelviz.numerics.approximation.methods import LANDMARK_METHODS
+from kernelviz.numerics.approximation.sample import Sample
+from kernelviz.numerics.experiments.sizing import (
+    CONFIDENCE,
+    RELIABILITY,
+    Measurements,
+    Progress,
+    find_sizes,
+)
 from kernelviz.words import METHOD_NAMES, percent
-
-RELIABILITY = 0.95  # the share of fresh draws on which an answer holds, at least
-CONFIDENCE = 0.99  # that it does
-
-
-class Size(NamedTuple):
-    """A method at one m: the width of its features, and its worst relative error over the draws."""
-
-    method: str
-    m: int
-    columns: int
-    error: float
 
 
 @dataclass(frozen=True, repr=False)
-class Sizes:
-    """`errors[method][m]` holds ‖K − ZZᵀ‖₂/‖K‖₂ for each draw, on `rows` of the `n` rows.
+class Sizes(Measurements):
+    """The measurements, and what they advise.
 
-    Each size has `draws` draws, and a candidate for the answer has more. `confirmed[method, m]`
-    counts the fresh draws running in which it met the target. If `rows` are not all,
-    `on_all_rows[method, m]` is the error of one more draw on the whole sample. `kernel` is None
-    if it is the user's own, and `standardized` says whether the columns were. `name` is the
-    table's, if it is known.
+    `errors[method][m]` holds the relative error of each draw. `kernel` is None if it is the user's
+    own, and `standardized` says whether the columns were. `name` is the table's, if it is known.
     """
 
-    errors: dict[str, dict[int, Array]]
-    target: float
-    draws: int
-    rows: int
-    n: int
     kernel: Stationary | None = None
     standardized: bool = False
     name: str = ""
-    confirmed: dict[tuple[str, int], int] = field(default_factory=dict)
-    on_all_rows: dict[tuple[str, int], float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         lines = [f"{method:<36}{m:>12}{error:>14}" for method, m, error in self.table()]
         return "\n\n".join(filter(None, [self.answer(), "\n".join(lines), self.basis, self.code()]))
-
-    def smallest(self, method: str, error: float | None = None) -> Size:
-        """The m from which on every draw is within `error`; failing that, the last m tried."""
-        tried = self.errors[method]
-        missed = max((m for m in tried if tried[m].max() > (error or self.target)), default=0)
-        m = next((m for m in tried if m > missed), missed)
-        return Size(method, m, m if method in LANDMARK_METHODS else 2 * m, float(tried[m].max()))
-
-    def best(self, error: float | None = None) -> Size | None:
-        """The fewest columns that reach `error`; of equals, a confirmed one, then the plainer."""
-        found = [self.smallest(method, error) for method in self.errors]
-        reached = [size for size in found if size.error <= (error or self.target)]
-        return min(reached, key=lambda size: (size.columns, not self.sure(size)), default=None)
-
-    def sure(self, size: Size) -> bool:
-        """Whether fresh draws have confirmed this size."""
-        return (size.method, size.m) in self.confirmed
-
-    @property
-    def error_on_all_rows(self) -> float | None:
-        """The answer's error in that one more draw, if there was one."""
-        best = self.best()
-        return None if best is None else self.on_all_rows.get((best.method, best.m))
 
     def answer(self, error: float | None = None) -> str:
         """The plain answer, in a sentence."""
@@ -154,3 +119,26 @@ class Sizes:
             ")",
         ]
         return "\n".join(lines)
+
+
+def measure(
+    sample: Sample,
+    error: float = 0.01,
+    draws: int = 5,
+    seed: Seed = 0,
+    progress: Progress | None = None,
+) -> Sizes:
+    """The method and the m that give ‖K − ZZᵀ‖₂ ≤ `error` · ‖K‖₂ in at least 95% of draws.
+
+    Each method's m is raised until `draws` draws meet the target. The size with the fewest
+    columns must then meet it in over a hundred fresh draws running, or the search goes on.
+    Past 2,000 rows each of those is measured on a new random 2,000, and one more, drawn with
+    `seed`, on all the rows.
+    """
+    if not isinstance(sample, Sample):
+        raise InputError("measure starts from a Sample: kv.measure(kv.Sample(X)).")
+    return Sizes(
+        **vars(find_sizes(sample, error, draws, seed, progress)),
+        kernel=sample.kernel if isinstance(sample.kernel, Stationary) else None,
+        standardized=np.allclose(standardize(sample.X), sample.X, atol=1e-6),
+    )

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kernelviz as kv
-from kernelviz.numerics.experiments import advice
+from kernelviz.numerics.experiments import suggestions
 
 
 @given(st.integers(1, 8), st.integers(0, 1000))
@@ -16,7 +16,7 @@ def test_the_suggested_rank_has_the_largest_gap(clusters, seed):
     X = rng.normal(scale=0.3, size=(40, 2)) + 10 * rng.integers(clusters, size=(40, 1))
     sample = kv.Sample(X, kv.Gaussian(sigma=1))
     gaps = -np.diff(np.linalg.eigvalsh(sample.K)[::-1][:21]) / 40
-    assert advice.suggest_rank(sample) == kv.largest_gaps(sample)[0].r == gaps.argmax() + 1
+    assert suggestions.suggest_rank(sample) == kv.largest_gaps(sample)[0].r == gaps.argmax() + 1
 
 
 def test_landmarks_for_agrees_with_every_possible_draw():
@@ -24,4 +24,4 @@ def test_landmarks_for_agrees_with_every_possible_draw():
     for m in (1, 3, 5):
         draws = [sample.nystrom(landmarks=rows, r=1) for rows in combinations(range(7), m)]
         h = np.mean([approx.hs_distance**2 for approx in draws]) ** 0.5
-        assert [advice.landmarks_for(sample, h * k) for k in (1.001, 0.999)] == [m, m + 1]
+        assert [suggestions.landmarks_for(sample, h * k) for k in (1.001, 0.999)] == [m, m + 1]

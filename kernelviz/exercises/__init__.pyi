@@ -1,0 +1,19 @@
+# `__init__.py` reads this file. A new module of exercises needs a line here.
+from . import chain as chain
+from . import conjecture as conjecture
+from . import contest as contest
+from . import fourier_cost as fourier_cost
+from . import lemma1 as lemma1
+from . import lemma2 as lemma2
+from . import lemma3 as lemma3
+from . import lemma4 as lemma4
+from . import no_gap as no_gap
+from . import overview as overview
+from . import own_data as own_data
+from . import own_proof as own_proof
+from . import proposition1 as proposition1
+from . import proposition2 as proposition2
+from . import theorem2 as theorem2
+from . import theorem3 as theorem3
+from . import theorem4 as theorem4
+from .checking.tally import tally as tally
