@@ -13,9 +13,9 @@ from kernelviz.numerics.experiments.sizing import (
     CONFIDENCE,
     RELIABILITY,
     Measurements,
-    Progress,
     find_sizes,
 )
+from kernelviz.numerics.linalg.blocks import Progress
 from kernelviz.words import METHOD_NAMES, percent
 
 

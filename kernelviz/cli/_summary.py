@@ -15,7 +15,7 @@ from kernelviz.proofs.ledger.table import Ledger
 from kernelviz.proofs.subjects.quantities import gap_is_wide
 from kernelviz.words import METHOD_NAMES, counted, listed, percent, quoted
 
-Row = tuple[str, str, str]  # a symbol, its value and its meaning
+SummaryLine = tuple[str, str, str]  # a symbol, its value and its meaning
 
 
 def reading(study: Study) -> list[str]:
@@ -29,7 +29,7 @@ def reading(study: Study) -> list[str]:
     ]
 
 
-def choices(study: Study) -> list[Row]:
+def choices(study: Study) -> list[SummaryLine]:
     approx = study.approx
 
     def why(name: str) -> str:
@@ -46,10 +46,10 @@ def choices(study: Study) -> list[Row]:
     return rows[study.sigma is None :]
 
 
-def quantities(study: Study) -> list[Row]:
+def quantities(study: Study) -> list[SummaryLine]:
     approx = study.approx
 
-    def error(symbol: str, value: float, meaning: str) -> Row:
+    def error(symbol: str, value: float, meaning: str) -> SummaryLine:
         return symbol, number(value), f"{meaning}: {percent(value / study.norm, 2)} of ‖K‖₂"
 
     tilt = "P does not exist" if approx.P_frobenius is None else "the eigenfunctions' tilt"
@@ -128,7 +128,7 @@ def ledger(study: Study, brief: bool) -> str:
 def closing(study: Study) -> str:
     """The choices and the findings come last, where a terminal leaves them in view."""
 
-    def table(rows: list[Row]) -> str:
+    def table(rows: list[SummaryLine]) -> str:
         pad = max(len(symbol) - symbol.count("\u0302") for symbol, _, _ in rows)
         width = max(len(value) for _, value, _ in rows)
         lines = ((s.ljust(pad + s.count("\u0302")), v.ljust(width), why) for s, v, why in rows)

@@ -6,11 +6,11 @@ import numpy as np
 
 import kernelviz as kv
 from kernelviz.explorers import Explorer, LogSlider, Point, Slider, Task, explorer, theorem4
-from kernelviz.explorers.machinery.controls import Progress
 from kernelviz.figures import chain as figures
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.experiments import rates as measuring
+from kernelviz.numerics.linalg.blocks import Progress
 from kernelviz.proofs.ledger.checks import Check
 from kernelviz.proofs.ledger.verification import several
 

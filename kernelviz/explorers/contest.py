@@ -1,10 +1,10 @@
 """Nyström against Fourier features on real data, with a choice of what is held equal."""
 
 from kernelviz.explorers import Choice, Explorer, NewDraw, Slider, Task, Toggle, explorer
-from kernelviz.explorers.machinery.controls import Progress
 from kernelviz.figures import contest as figures
 from kernelviz.numerics.approximation.methods import LANDMARK_METHODS
 from kernelviz.numerics.experiments.contest import COSTS, DRAWS, Contest
+from kernelviz.numerics.linalg.blocks import Progress
 
 DATA = "iris", "wine", "breast_cancer", "digits"
 PRESETS: dict[str, dict[str, object]] = {

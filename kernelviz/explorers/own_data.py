@@ -12,13 +12,13 @@ from kernelviz.data.dataset import Dataset
 from kernelviz.data.targets import Targets, targets
 from kernelviz.explorers import Explorer, LogSlider, NewDraw, Slider, Steps, Task, Toggle, explorer
 from kernelviz.explorers import own_data_reading as reading
-from kernelviz.explorers.machinery.controls import Progress
 from kernelviz.figures import own_data as figures
 from kernelviz.figures.canvas.picture import Drawing
 from kernelviz.inputs import Array, InputError, Rows, as_generator
 from kernelviz.numerics.approximation.kernels import Gaussian, median_distance
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.experiments import suggestions
+from kernelviz.numerics.linalg.blocks import Progress
 
 LIVE_ROWS = 1000  # a larger table is explored through this many random rows
 MOST_LANDMARKS = 200

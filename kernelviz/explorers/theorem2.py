@@ -9,7 +9,6 @@ from kernelviz.explorers.machinery.controls import (
     Control,
     LogSlider,
     NewDraw,
-    Progress,
     Slider,
     Steps,
     Task,
@@ -20,6 +19,7 @@ from kernelviz.figures.pieces.boundaries import GRID
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.learning.population import Draw, Population
+from kernelviz.numerics.linalg.blocks import Progress
 from kernelviz.proofs.ledger.frequency import Frequency
 
 M = 600

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from kernelviz.figures import State, Update, drawing, still, style
 from kernelviz.figures.lines import stems, traces
 from kernelviz.figures.pieces import Curve, Handle, Label, Readout, legend, log_axis
-from kernelviz.figures.pieces.regression import Routes, TwoRoutes
+from kernelviz.figures.pieces.regression import Fits, TwoFits
 from kernelviz.figures.style import number, thick
 from kernelviz.inputs import Array
 
@@ -42,7 +42,7 @@ class WaveAverage(Average):
     errors: Array  # with each of these counts of waves
 
 
-class FourierFits(Routes):
+class FourierFits(Fits):
     m: int
     lam: float
     plain_fit: Array
@@ -152,7 +152,7 @@ def fits(figure: Figure) -> Update[FourierFits]:
     """The fit by both routes and with no γ; the size of each wave in it; the kernel in use."""
     grid = figure.add_gridspec(2, 2, width_ratios=(1.45, 1))
     left, top, bottom = (figure.add_subplot(grid[at]) for at in (np.s_[:, 0], (0, 1), (1, 1)))
-    routes = TwoRoutes(left, style.FOURIER, REACH, "linear, with γ")
+    fits = TwoFits(left, style.FOURIER, REACH, "linear, with γ")
     plain = Curve(left, style.NEGATIVE, "linear, no γ")
     figure.legend(*left.get_legend_handles_labels(), loc="outside lower left", ncols=4)
 
@@ -173,7 +173,7 @@ def fits(figure: Figure) -> Update[FourierFits]:
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0.4, borderaxespad=0.2)
 
     def update(state: FourierFits) -> str:
-        words = routes.show(state)
+        words = fits.show(state)
         plain.show(state.grid, state.plain_fit)
         uprights.set_data(*stems(state.speeds, state.sizes.max(axis=0)))
         for dots, sizes in zip((priced, unpriced), state.sizes, strict=True):

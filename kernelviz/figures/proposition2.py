@@ -10,7 +10,7 @@ from matplotlib.patches import FancyArrowPatch
 from kernelviz.figures import State, Update, drawing, still, style
 from kernelviz.figures.lines import traces
 from kernelviz.figures.pieces import Curve, Handle, Heatmap, Readout, legend
-from kernelviz.figures.pieces.regression import Routes, TwoRoutes
+from kernelviz.figures.pieces.regression import Fits, TwoFits
 from kernelviz.figures.style import Role, number, thick
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.nystrom import Nystrom
@@ -32,7 +32,7 @@ class Features(State):
     cosines: Array
 
 
-class NystromFits(Routes):
+class NystromFits(Fits):
     m: int
     r: int
     landmarks: Array  # from left to right
@@ -97,7 +97,7 @@ def fits(figure: Figure) -> Update[NystromFits]:
     """The fit by both routes, and the inner products of the bumps and of the features."""
     grid = figure.add_gridspec(2, 2, width_ratios=(2.5, 1))
     left, top, bottom = (figure.add_subplot(grid[at]) for at in (np.s_[:, 0], (0, 1), (1, 1)))
-    routes = TwoRoutes(left, style.NYSTROM, REACH, "linear problem")
+    fits = TwoFits(left, style.NYSTROM, REACH, "linear problem")
     landmarks = _landmarks(left)
     legend(left, below=0.2, columns=4)
     bumps = Heatmap(top, "Inner products: bumps", Normalize(0, 2)).colorbar([0, 1, 2], "right")
@@ -107,7 +107,7 @@ def fits(figure: Figure) -> Update[NystromFits]:
     bottom.set_ylabel(r"$r \times r$")
 
     def update(state: NystromFits) -> str:
-        words = routes.show(state)
+        words = fits.show(state)
         places = np.column_stack([state.landmarks, np.full(state.m, -1.2)])
         landmarks.set_data(*places.T)
         bumps.show(state.overlaps)

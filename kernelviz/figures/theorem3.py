@@ -22,6 +22,7 @@ from kernelviz.figures.style import Role, number, thick
 from kernelviz.figures.theorem4 import MAX_RANK, SHOWN
 from kernelviz.inputs import Array
 from kernelviz.numerics.approximation.nystrom import Nystrom
+from kernelviz.numerics.linalg.symmetric import long_axis
 from kernelviz.proofs.ledger.checks import Check
 
 FINEST = 1e-4  # a lower curve is not magnified further, so that rounding stays flat
@@ -289,8 +290,7 @@ def ellipses(figure: Figure, matrix: np.ndarray, operator: np.ndarray) -> str:
     )
     reaches = []
     for ax, (M, title, axis, role) in zip(figure.subplots(1, 2), panels, strict=True):
-        image = M @ circle
-        tip = image[:, :180][:, np.hypot(*image[:, :180]).argmax()]
+        image, tip = M @ circle, long_axis(M)
         reaches.append(number(reach := float(np.hypot(*tip))))
         ax.fill(*image, color=style.FAINT, lw=0)
         ax.plot(*image, **role.line)

@@ -63,7 +63,7 @@ class Factors:
         )
 
 
-class Arrows:
+class Directions:
     """φ₁ and φ̂₁ on the unit circle, all after the diagonal 2 × 2 matrix D."""
 
     def __init__(self, ax: Axes, prefix: str, title: str) -> None:
@@ -93,8 +93,8 @@ class Squashing:
     """The pair before and after D, with the tilt as a height."""
 
     def __init__(self, before: Axes, after: Axes) -> None:
-        self._before = Arrows(before, "", "The landmarks tilt $\\varphi_1$")
-        self._after = Arrows(after, "L_N^{1/2}", "The data squash the tilt")
+        self._before = Directions(before, "", "The landmarks tilt $\\varphi_1$")
+        self._after = Directions(after, "L_N^{1/2}", "The data squash the tilt")
         self._ray = Curve(before, TILT, lw=thick(0.8))
         self._height = Curve(before, style.BOUND)
         self._name = Label(before, 1.12, 0, va="center", style="italic", size="large")

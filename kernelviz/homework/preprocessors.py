@@ -21,7 +21,7 @@ from traitlets.config.loader import Config, LazyConfigValue
 from kernelviz.homework.notebook import MARK
 from kernelviz.homework.student import FOLDER, STUDENT
 
-Step = tuple[NotebookNode, ResourcesDict]
+Done = tuple[NotebookNode, ResourcesDict]
 
 MISSING = "This cell was missing from the notebook that was handed in."
 
@@ -44,7 +44,7 @@ def configure(config: Config) -> None:
 class ClearID(NbGraderPreprocessor):
     """Release no ID that the lecturer typed to try the notebook: it would silence the warning."""
 
-    def preprocess_cell(self, cell: NotebookNode, resources: ResourcesDict, index: int) -> Step:
+    def preprocess_cell(self, cell: NotebookNode, resources: ResourcesDict, index: int) -> Done:
         cell.source = re.sub(r"(?m)^(kernelviz\.homework\.sign_in)\(.*?\)", r'\1("")', cell.source)
         return cell, resources
 
@@ -55,7 +55,7 @@ class RestoreCells(NbGraderPreprocessor):
     nbgrader then puts back the text of the locked ones.
     """
 
-    def preprocess(self, nb: NotebookNode, resources: ResourcesDict) -> Step:
+    def preprocess(self, nb: NotebookNode, resources: ResourcesDict) -> Done:
         course, about = self.parent.parent.coursedir, resources["nbgrader"]
         folder = Path(course.format_path(course.release_directory, ".", about["assignment"]))
         path = folder / f"{about['notebook']}.ipynb"
@@ -100,7 +100,7 @@ class ExecuteAll(Execute):
     _lost: dict[int, str] | None = None  # why each such cell is left out; None in other notebooks
     _running = 0
 
-    def preprocess(self, nb: NotebookNode, resources: ResourcesDict) -> Step:
+    def preprocess(self, nb: NotebookNode, resources: ResourcesDict) -> Done:
         if MARK not in nb.metadata:
             return super().preprocess(nb, resources)
         self._lost, self.interrupt_on_timeout, self.shutdown_kernel = {}, False, "immediate"
@@ -117,7 +117,7 @@ class ExecuteAll(Execute):
                 self._lost[self._running] = f"This cell {reason}, so it was left out."
                 self.log.warning("Cell %d %s; going on without it.", self._running + 1, reason)
 
-    def preprocess_cell(self, cell: NotebookNode, resources: ResourcesDict, index: int) -> Step:
+    def preprocess_cell(self, cell: NotebookNode, resources: ResourcesDict, index: int) -> Done:
         if self._lost is None:
             return super().preprocess_cell(cell, resources, index)
         self._run(cell, index)

@@ -8,17 +8,17 @@ from kernelviz.counterexamples.kernel_data.points import Sites
 from kernelviz.inputs import Array, Rows
 from kernelviz.numerics.learning.losses import LOSSES
 
-Layout = tuple[Array, Rows]  # sites in units of σ, and how many copies each holds
+Placement = tuple[Array, Rows]  # sites in units of σ, and how many copies each holds
 MOST_SITES = 40  # mpmath's time grows as the cube of this
 
 
-def multiplicities(rng: Generator, n: int) -> Layout:
+def multiplicities(rng: Generator, n: int) -> Placement:
     """A few points, each repeated."""
     k = min(int(rng.choice([2, 2, 2, 3, 3, 3, 4, 4, 5, 6])), n)
     return _spacing(rng) * rng.normal(size=(k, rng.integers(1, 3))), 1 + _split(rng, n - k, k)
 
 
-def clusters(rng: Generator, n: int) -> Layout:
+def clusters(rng: Generator, n: int) -> Placement:
     """Up to six groups of distinct points, tight or loose."""
     centres = 2 * _spacing(rng) * rng.normal(size=(rng.integers(1, 7), rng.integers(1, 4)))
     k = min(n, MOST_SITES)
@@ -26,14 +26,14 @@ def clusters(rng: Generator, n: int) -> Layout:
     return sites + 10 ** rng.uniform(-2, 0) * rng.normal(size=sites.shape), np.full(k, n // k)
 
 
-def ring(rng: Generator, n: int) -> Layout:
+def ring(rng: Generator, n: int) -> Placement:
     """Nearly even points on a circle, whose eigenvalues come in pairs."""
     k = min(int(rng.integers(3, 13)), n)
     angles = 2 * np.pi * (np.arange(k) + _flaw(rng, k)) / k
     return _spacing(rng) * np.column_stack([np.cos(angles), np.sin(angles)]), np.full(k, n // k)
 
 
-def near_ties(rng: Generator, n: int) -> Layout:
+def near_ties(rng: Generator, n: int) -> Placement:
     """Nearly equal groups at nearly equal distances, so that eigenvalues almost coincide."""
     k = min(int(rng.integers(2, 6)), n)
     sites = _spacing(rng) * (np.eye(k, k - 1) if k > 3 else _TRIANGLE[:k, : k - 1])

@@ -15,7 +15,7 @@ from kernelviz.counterexamples.own.patterns import patterned
 from kernelviz.counterexamples.precision.rounding import Shake
 from kernelviz.inputs import MAX_MAGNITUDE, Array, InputError, as_count, as_points
 
-Size = int | str
+Dimension = int | str
 Part = Entries | Scalar | Sites
 P = TypeVar("P", bound=Part)
 V = TypeVar("V")
@@ -28,7 +28,7 @@ class Space(ABC, Generic[P, V]):
     """The search holds a member as a part `P`, and a step is given it as a value `V`."""
 
     #: Each is a number, or the name of the input that gives it.
-    sizes: tuple[Size, ...] = ()
+    sizes: tuple[Dimension, ...] = ()
 
     @abstractmethod
     def typical(self, rng: Generator, shape: Shape, limit: int) -> P:
@@ -152,7 +152,7 @@ class Arrays(Space[Entries, Array]):
     #: Whether `build` reads only the numbers on and below the diagonal.
     triangular = False
 
-    def __init__(self, *sizes: Size) -> None:
+    def __init__(self, *sizes: Dimension) -> None:
         why = "or the name of an Integer"
         self.sizes = tuple(
             size if isinstance(size, str) else as_count(size, "A size", 1, MAX_SIZE, why)
@@ -222,19 +222,19 @@ class Arrays(Space[Entries, Array]):
 class Vector(Arrays):
     """n real numbers. `frequency` draws them as independent standard normals."""
 
-    def __init__(self, n: Size) -> None:
+    def __init__(self, n: Dimension) -> None:
         super().__init__(n)
 
 
 class Matrix(Arrays):
     """A real n × k matrix. `frequency` draws independent standard normal entries."""
 
-    def __init__(self, n: Size, k: Size) -> None:
+    def __init__(self, n: Dimension, k: Dimension) -> None:
         super().__init__(n, k)
 
 
 class _Square(Arrays):
-    def __init__(self, n: Size) -> None:
+    def __init__(self, n: Dimension) -> None:
         super().__init__(n, n)
 
     def __repr__(self) -> str:

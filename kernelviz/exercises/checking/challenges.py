@@ -10,16 +10,18 @@ from kernelviz.exercises.checking.attempts import Call, Exercise, Function
 from kernelviz.exercises.checking.feedback import Feedback, Given, Outcome, describe_inputs
 from kernelviz.exercises.checking.watchdog import Watchdog
 
-Judge = Callable[..., str]
-Puzzle = tuple[Given, Judge]  # the arguments by name, in order, and the judge of an answer to them
+Criterion = Callable[..., str]
+Puzzle = tuple[
+    Given, Criterion
+]  # the arguments by name, in order, and the judge of an answer to them
 
 TRIALS = 10
 
 
-class Challenge(Exercise[Judge]):
+class Challenge(Exercise[Criterion]):
     """See `challenge`."""
 
-    def _mark(self, calls: Iterator[Call[Judge]], watchdog: Watchdog) -> Feedback:
+    def _mark(self, calls: Iterator[Call[Criterion]], watchdog: Watchdog) -> Feedback:
         for given, judge, value in calls:
             try:
                 finding = watchdog.run(_hear, judge, value)
@@ -41,7 +43,7 @@ def challenge(
     return lambda draw: Challenge(draw, mistakes, trials)
 
 
-def _hear(judge: Judge, value: object) -> str:
+def _hear(judge: Criterion, value: object) -> str:
     count = len(inspect.signature(judge).parameters)
     try:
         with np.errstate(all="ignore"):

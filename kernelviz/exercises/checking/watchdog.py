@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Self, TypeVar
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 SECONDS = 3.0  # of computing, for one call
 IN_ALL = 10  # all the calls of one check may compute for this many times as long
@@ -44,7 +44,7 @@ class Watchdog:
         self._closed.set()
         self._thread.join()
 
-    def run(self, function: Callable[..., Result], *arguments: object) -> Result:
+    def run(self, function: Callable[..., Returned], *arguments: object) -> Returned:
         """`function(*arguments)`, unless it raises TooLong or TooSlow."""
         if self._spent > IN_ALL * SECONDS:
             raise TooSlow

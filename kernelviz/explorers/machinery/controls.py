@@ -5,7 +5,7 @@ A limit, or a list of options, may be a function of the controls declared before
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from itertools import islice
@@ -17,9 +17,9 @@ import numpy as np
 
 from kernelviz.explorers.machinery import widgets
 from kernelviz.inputs import InputError, as_choice, as_count
+from kernelviz.numerics.linalg.blocks import Progress
 
 Limit = float | Callable[[Any], float]
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 MOST_STOPS = 1000  # that a browser is told of; a control with more is thinned
 

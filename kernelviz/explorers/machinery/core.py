@@ -12,14 +12,14 @@ from types import SimpleNamespace
 from typing import Any, Generic, cast
 
 from kernelviz.explorers.machinery import view
-from kernelviz.explorers.machinery.controls import Control, Progress, Slider, Steps, Task, Upload
+from kernelviz.explorers.machinery.controls import Control, Slider, Steps, Task, Upload
 from kernelviz.explorers.machinery.scene import Scene, scene_of
 from kernelviz.figures import style
 from kernelviz.figures.canvas.live import Canvas
 from kernelviz.figures.canvas.picture import Drawing
 from kernelviz.figures.canvas.state import S, State, brief
 from kernelviz.inputs import InputError
-from kernelviz.numerics.linalg.blocks import blas
+from kernelviz.numerics.linalg.blocks import Progress, blas
 
 Values = dict[str, Any]  # by the names of controls or of tasks, each of which has its own type
 LESSONS = "kernelviz.explorers"

@@ -42,7 +42,7 @@ __all__ = [
     "stepped",
 ]
 
-Range = tuple[float, float]
+Ends = tuple[float, float]
 
 
 def stepped(value: float) -> float:
@@ -123,7 +123,7 @@ class Readout:
 class Points:
     """Points in the plane, and the landmarks among them."""
 
-    def __init__(self, ax: Axes, xlim: Range, ylim: Range, title: str = "") -> None:
+    def __init__(self, ax: Axes, xlim: Ends, ylim: Ends, title: str = "") -> None:
         ax.set(title=title, xlim=xlim, ylim=ylim, xticks=[], yticks=[], aspect="equal")
         ax.spines[:].set_visible(True)
         (self._points,) = ax.plot([], [], **style.DATA.dots, ms=thick(5), mew=0, label="points")

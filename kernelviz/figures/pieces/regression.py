@@ -13,7 +13,7 @@ from kernelviz.numerics.learning.machine import Machine
 MARKED = np.s_[3::7]  # the points of the grid at which the linear route is drawn
 
 
-class Routes(State):
+class Fits(State):
     sample: Sample
     y: Array
     machines: tuple[Machine, Machine]  # the best function, and the linear problem's
@@ -21,7 +21,7 @@ class Routes(State):
     fits: tuple[Array, Array]  # their values on the grid
 
 
-class TwoRoutes:
+class TwoFits:
     """The data, the best function as a line, and the linear problem's fit as markers."""
 
     def __init__(self, ax: Axes, role: Role, reach: float, linear: str) -> None:
@@ -33,7 +33,7 @@ class TwoRoutes:
         (self._linear,) = ax.plot([], [], **role.dots, mec=style.INK, mew=0.4, label=linear)
         self._title = Readout.title(ax)
 
-    def show(self, state: Routes) -> str:
+    def show(self, state: Fits) -> str:
         """Show the state's two machines, and return their objectives in words."""
         self._data.set_data(state.sample.X[:, 0], state.y)
         self._function.show(state.grid, state.fits[0])

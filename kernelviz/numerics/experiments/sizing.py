@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from kernelviz.numerics.approximation.methods import LANDMARK_METHODS, build, me
 from kernelviz.numerics.approximation.nystrom import Nystrom
 from kernelviz.numerics.approximation.sample import Sample
 from kernelviz.numerics.linalg import blocks
+from kernelviz.numerics.linalg.blocks import Progress
 from kernelviz.numerics.linalg.symmetric import gram_distance, spectral_norm
 
 T = TypeVar("T")
@@ -24,12 +25,6 @@ MOST_LANDMARKS = 500
 MEASURED_ROWS = 2000
 RELIABILITY = 0.95  # the share of fresh draws on which an answer holds, at least
 CONFIDENCE = 0.99  # that it does
-
-
-class Progress(Protocol):
-    """Yields the steps of some work, and shows how far it has got."""
-
-    def __call__(self, steps: Sequence[T], /) -> Iterable[T]: ...
 
 
 class Size(NamedTuple):

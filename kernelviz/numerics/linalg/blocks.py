@@ -4,11 +4,11 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -40,6 +40,12 @@ def _threads() -> int:
     """As many as BLAS may use. Apple's Accelerate cannot be asked, and uses every core."""
     counts = [library.num_threads for library in blas().lib_controllers]
     return min(counts, default=os.cpu_count() or 1)
+
+
+class Progress(Protocol):
+    """Yields the steps of some work, and shows how far it has got."""
+
+    def __call__(self, steps: Sequence[T], /) -> Iterable[T]: ...
 
 
 def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:

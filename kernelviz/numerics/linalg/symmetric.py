@@ -63,6 +63,12 @@ def spectral_norm(matrix: Array) -> float:
     return float(max(abs(values[0]), abs(values[-1])))
 
 
+def long_axis(matrix: Array) -> Array:
+    """The longest image of a unit vector; of the two, the one whose largest entry is positive."""
+    directions, lengths, _ = np.linalg.svd(matrix)
+    return lengths[0] * directions[:, 0] * upward(directions)[0]
+
+
 def gram_distance(K: Array | Factored, Z: Array, *, rough: bool = False) -> float:
     """‖K − ZZᵀ‖₂. `rough` asks for four digits or so, which takes far fewer products."""
     n = len(Z)

@@ -24,7 +24,7 @@ ENTRYWISE_ROWS = 1000  # up to here matrices are compared entrywise, and draws a
 DRAWS = 50
 NO_P = "P does not exist: A₁ is singular"
 
-Found = TypeVar("Found")
+Computed = TypeVar("Computed")
 
 
 class Quantities:
@@ -183,7 +183,7 @@ class HasCase(Protocol):
     case: Quantities
 
 
-def of_case(function: Callable[[Quantities], Found]) -> Callable[[HasCase], Found]:
+def of_case(function: Callable[[Quantities], Computed]) -> Callable[[HasCase], Computed]:
     """A hypothesis or a scale of an approximation, for a subject that holds one."""
     return lambda subject: function(subject.case)
 

@@ -5,7 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kernelviz.numerics.linalg.symmetric import QR_ROWS, ROUGH, Factored, gram_distance, triangular
+from kernelviz.numerics.linalg.symmetric import (
+    QR_ROWS,
+    ROUGH,
+    Factored,
+    gram_distance,
+    long_axis,
+    triangular,
+)
 
 
 @settings(max_examples=25)
@@ -28,3 +35,8 @@ def test_a_matrix_that_is_factored_in_parts():
     tall = np.random.default_rng(0).standard_normal((2 * QR_ROWS + 1, 3))
     R = triangular([tall[:2], tall[2:]])
     np.testing.assert_allclose(R.T @ R, tall.T @ tall, atol=1e-8)
+
+
+def test_the_long_axis_of_an_ellipse_may_belong_to_a_negative_eigenvalue():
+    turn = np.array([[0.6, -0.8], [0.8, 0.6]])
+    assert long_axis(turn @ np.diag([-5, 2]) @ turn.T) == pytest.approx([3, 4])
