@@ -27,6 +27,21 @@ def share_the_cores() -> None:
         os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
 
 
+def without_delay(connection: Any) -> type:
+    """A kernel connection of this class that sends each message at once.
+
+    By default TCP holds a small message until the one before is acknowledged, often for 40 ms, and
+    a picture's patch is a small message that follows the kernel's "busy".
+    """
+
+    class Prompt(connection):
+        def connect(self) -> Any:
+            self.websocket_handler.set_nodelay(True)
+            return super().connect()
+
+    return Prompt
+
+
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
@@ -36,3 +51,5 @@ def _load_jupyter_server_extension(server: Any) -> None:
     os.environ[stills.FOLDER] = tempfile.mkdtemp(prefix="kernelviz-")
     atexit.register(shutil.rmtree, os.environ[stills.FOLDER], ignore_errors=True)
     share_the_cores()
+    settings, name = server.web_app.settings, "kernel_websocket_connection_class"
+    settings[name] = without_delay(settings[name])
