@@ -24,6 +24,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeSubmit
 from traitlets.config.loader import PyFileConfigLoader
 
+from benchmarks.environment import activated
 from kernelviz.homework import catalogue
 from kernelviz.homework.setting import Problem
 
@@ -221,9 +222,8 @@ def no_metadata(paper: Paper) -> None:
 
 def run(course: Path, module: str, *words: str) -> None:
     """As in an activated environment: nbgrader looks for the program `alembic` on the path."""
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = [sys.executable, "-m", module, *words]
-    done = subprocess.run(command, cwd=course, env=os.environ | {"PATH": path}, capture_output=True)
+    done = subprocess.run(command, cwd=course, env=activated(), capture_output=True)
     if done.returncode:
         raise RuntimeError(done.stderr.decode())
 

@@ -1,7 +1,6 @@
 """A throwaway JupyterLab on loopback, open in Chromium. The browser tests use it too."""
 
 import json
-import os
 import secrets
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 
+from benchmarks.environment import activated
 from benchmarks.line import Line, running_line
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -134,8 +134,7 @@ def _server(home: Path, root: Path) -> Iterator[tuple[int, str]]:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings))
     token = secrets.token_hex()
-    environment = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    environment = activated() | {
         "JUPYTER_TOKEN": token,
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTER_RUNTIME_DIR": str(home / "runtime"),

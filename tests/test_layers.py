@@ -1,11 +1,12 @@
 """Imports go one way, and each library stays in the layers whose job needs it."""
 
 import ast
-from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parents[1] / "kernelviz"
+from tests import ROOT
+
+PACKAGE = ROOT / "kernelviz"
 BASE = {"inputs", "memory", "saving", "words"}
 EXPLORERS = {"kv", "data", "numerics", "advice", "proofs", "counterexamples", "figures", "course"}
 MAY_IMPORT = {

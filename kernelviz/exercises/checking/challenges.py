@@ -11,9 +11,7 @@ from kernelviz.exercises.checking.feedback import Feedback, Given, Outcome, desc
 from kernelviz.exercises.checking.watchdog import Watchdog
 
 Criterion = Callable[..., str]
-Puzzle = tuple[
-    Given, Criterion
-]  # the arguments by name, in order, and the judge of an answer to them
+Puzzle = tuple[Given, Criterion]  # the arguments by name, in order, and what judges an answer
 
 TRIALS = 10
 
